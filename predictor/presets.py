@@ -1,0 +1,51 @@
+"""The presets: what each fills in for the options that the user left open."""
+
+from typing import Any
+
+_COMMON = {
+    "directions": ("all",),
+    "discretise": "no",
+    "add": "no",
+    "bootstraps": 100,
+    "folds": 5,
+    "repeats": 2,
+    "outer_folds": 10,
+    "outer_repeats": 1,
+    "metric": "error",
+    "selection": "fewest-genes",
+}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "standard": _COMMON
+    | {
+        "rankers": ("f-ratio",),
+        "classifiers": ("svm-linear", "dlda", "elastic-net"),
+        "sizes": (2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000),
+        "inner": "kfold",
+        "outer": "kfold",
+        "metric": "balanced-error",
+        "selection": "smooth",
+    },
+    "prophet": _COMMON
+    | {
+        "rankers": ("f-ratio", "wilcoxon"),
+        "classifiers": ("svm-linear", "knn", "dlda", "pam", "som"),
+        "sizes": (2, 5, 10, 20, 35, 50, 75, 100),
+        "inner": "loo",
+        "outer": "loo",
+    },
+    "figs": _COMMON
+    | {
+        "rankers": ("t-test", "wilcoxon", "info-gain"),
+        "classifiers": ("svm-rbf", "forest"),
+        "sizes": (10, 15, 20, 25, 30, 50, 70, 100),
+        "directions": ("all", "up", "down"),
+        "discretise": "both",
+        "add": "both",
+        "inner": "bootstrap",
+        "outer": "bbc",
+    },
+}
+
+# The outer loop that comes with an inner one chosen alone.
+FITTING_OUTER = {"loo": "loo", "kfold": "kfold", "bootstrap": "bbc"}

@@ -1,0 +1,112 @@
+"""What a search found."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from predictor.arrays import Array, Floats, Ints, Storage, load_arrays, save_arrays
+from predictor.candidate import Candidate
+from predictor.options import Options
+
+
+class Estimate(NamedTuple):
+    """An error with its 95% interval, and the error of guessing."""
+
+    estimate: float
+    low: float
+    high: float
+    baseline: float
+
+    @property
+    def beats_baseline(self) -> bool:
+        """The verdict: better than the baseline, or not shown to be."""
+        return self.high < self.baseline
+
+
+class HeldOut(NamedTuple):
+    """The outer loop's calls, one row each. A sample may have many rows, and their weights sum to 1."""
+
+    sample: Ints  # index into the dataset's samples
+    weight: Floats
+    call: Ints  # index into the classes
+    scores: Floats  # rows x classes, on the scale common to all classifiers; the input of a calibration
+    centred: Floats  # rows x classes, without the shift that leaving samples out gives each model; for pooled ROC
+
+    def shares(self, n_samples: int) -> Floats:
+        """Samples x classes: each sample's share of calls per class. All 0 for a sample that was never held out."""
+        shares = np.zeros((n_samples, self.scores.shape[1]))
+        np.add.at(shares, (self.sample, self.call), self.weight)
+        return shares
+
+
+class Choice(NamedTuple):
+    """The candidate that a selection rule picks on all samples, and how the outer loop judged that rule."""
+
+    candidate: int  # index into Result.candidates
+    error: Estimate
+    balanced: Estimate
+    held_out: HeldOut
+    selected_share: Floats  # for each of the candidate's genes, the share of resamples that selected it
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A finished search. Samples, genes and classes are indices into the `Dataset` that it ran on."""
+
+    options: Options  # resolved, with the transform and (for two classes) the positive class filled in
+    n_genes: int  # after dropping the genes that are missing in over half the samples
+    candidates: tuple[Candidate, ...]
+    search_errors: Floats  # per candidate, in the metric; optimistic for the winner
+    search_confusions: Floats  # candidates x true class x called class, from the inner loop
+    candidate_genes: tuple[Ints, ...]  # per candidate, its genes on all samples, best first
+    best: Choice
+    panel: Choice  # the fewest genes within one standard error of the best; may be the same candidate
+    saved: int  # the candidate that becomes the predictor: the best, unless the user named another
+    permutation_errors: Floats  # the headline on each set of shuffled labels
+    method: str  # how the headline was estimated, in a phrase
+    warnings: tuple[str, ...]  # the dataset's and the search's
+
+    def headline(self, choice: Choice | None = None) -> Estimate:
+        """The error in the search's metric, of the best candidate unless another choice is given."""
+        choice = choice or self.best
+        return choice.balanced if self.options.metric == "balanced-error" else choice.error
+
+    @property
+    def permutation_p(self) -> float | None:
+        if not len(self.permutation_errors):
+            return None
+        as_good = int(np.count_nonzero(self.permutation_errors <= self.headline().estimate + 1e-9))
+        return (1 + as_good) / (1 + len(self.permutation_errors))
+
+    def save(self, file: Storage) -> None:
+        header = {name: getattr(self, name) for name in _PLAIN} | {"options": self.options.to_dict()}
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        arrays["genes"] = np.concatenate(self.candidate_genes)
+        arrays["gene_ends"] = np.cumsum([len(genes) for genes in self.candidate_genes])
+        for name, choice in (("best", self.best), ("panel", self.panel)):
+            header[name] = [choice.candidate, choice.error, choice.balanced]
+            arrays[f"{name}_selected_share"] = choice.selected_share
+            arrays |= {f"{name}_{key}": value for key, value in choice.held_out._asdict().items()}
+        save_arrays(file, header, arrays)
+
+    @classmethod
+    def load(cls, file: Storage) -> "Result":
+        header, arrays = load_arrays(file)
+        header |= {name: arrays[name] for name in _ARRAYS}
+        header |= {name: _load_choice(name, header[name], arrays) for name in ("best", "panel")}
+        header["options"] = Options.parse(header["options"])
+        header["candidates"] = tuple(Candidate(*candidate) for candidate in header["candidates"])
+        header["candidate_genes"] = tuple(np.split(arrays["genes"], arrays["gene_ends"][:-1]))
+        header["warnings"] = tuple(header["warnings"])
+        return cls(**header)
+
+
+_PLAIN = ("n_genes", "candidates", "saved", "method", "warnings")
+_ARRAYS = ("search_errors", "search_confusions", "permutation_errors")
+
+
+def _load_choice(name: str, header: Any, arrays: dict[str, Array]) -> Choice:
+    candidate, error, balanced = header
+    held_out = HeldOut(*(arrays[f"{name}_{key}"] for key in HeldOut._fields))
+    return Choice(candidate, Estimate(*error), Estimate(*balanced), held_out, arrays[f"{name}_selected_share"])
