@@ -1,5 +1,6 @@
 """The registry of rankers and classifiers. It imports no kernel, so that listing the methods is instant."""
 
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -11,8 +12,13 @@ class Method(NamedTuple):
     holds_training_values: bool = False
 
     def load(self) -> Any:
-        module, name = self.code.split(":")
-        return getattr(import_module(f"predictor.search.{module}"), name)
+        return _load(self.code)
+
+
+@cache
+def _load(code: str) -> Any:
+    module, name = code.split(":")
+    return getattr(import_module(f"predictor.search.{module}"), name)
 
 
 RANKERS = {

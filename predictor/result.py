@@ -33,6 +33,12 @@ class HeldOut(NamedTuple):
     scores: Floats  # rows x classes, on the scale common to all classifiers; the input of a calibration
     centred: Floats  # rows x classes, without the shift that leaving samples out gives each model; for pooled ROC
 
+    @classmethod
+    def of(cls, sample: Ints, weight: Floats, call: Ints, scores: Floats, centred: Floats) -> "HeldOut":
+        """With the weights scaled to 1 for each sample, and each row of `centred` shifted to a mean of 0."""
+        weight = weight / np.bincount(sample, weight)[sample]
+        return cls(sample, weight, call, scores, centred - centred.mean(axis=1, keepdims=True))
+
     def shares(self, n_samples: int) -> Floats:
         """Samples x classes: each sample's share of calls per class. All 0 for a sample that was never held out."""
         shares = np.zeros((n_samples, self.scores.shape[1]))

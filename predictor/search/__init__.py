@@ -1,0 +1,47 @@
+"""A search is three pure steps: `plan`, `run` for each chunk, and `merge`. `search` does them all, on threads."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
+
+from predictor.dataset import Dataset
+from predictor.options import Options
+from predictor.result import Result
+from predictor.search.merging import merge
+from predictor.search.planning import Plan, plan
+from predictor.search.running import Output, run
+
+__all__ = ["Plan", "merge", "plan", "run", "run_all", "search"]
+
+Progress = Callable[[int, int], object]  # chunks done, chunks in all
+
+
+def search(dataset: Dataset, options: Options, threads: int | None = None, progress: Progress | None = None) -> Result:
+    """The result is the same for any number of threads. The default is one for each core."""
+    planned = plan(dataset, options)
+    return merge(planned, run_all(planned, threads, progress))
+
+
+def run_all(planned: Plan, threads: int | None = None, progress: Progress | None = None) -> Iterator[Output]:
+    """The chunks' outputs in order, with only a few held at a time."""
+    threads = threads or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    stopped = Event()
+
+    def tick() -> None:
+        if stopped.is_set():
+            raise InterruptedError
+
+    pending: deque[Future[Output]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            for done in range(planned.n_chunks):
+                for index in range(done + len(pending), min(done + 4 * threads, planned.n_chunks)):
+                    pending.append(pool.submit(run, planned, index, tick))
+                output = pending.popleft().result()
+                if progress:
+                    progress(done + 1, planned.n_chunks)
+                yield output
+        finally:
+            stopped.set()

@@ -1,0 +1,245 @@
+"""Elastic-net logistic regression along a path of falling penalties, as glmnet fits it (Friedman 2010), alpha 0.5.
+
+Two classes have one row of coefficients, and more have one row each. For a cap on the number of genes, the predictor is
+the last point of the path before that cap is first passed.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from predictor.arrays import Floats, Ints
+from predictor.search.algebra import matrix, padded, to_common_scale, vector
+from predictor.search.classifiers import OwnGenesClassifier, Parameters, linear
+from predictor.search.jit import kernel, tight
+from predictor.search.lanes import WIDTH, load, multiply_add, spread, store, total
+from predictor.search.training import Training
+
+ALPHA = 0.5
+STEPS = 100
+TOLERANCE = 1e-7  # on the weighted square of a coefficient's change
+_EXPLAINED = 0.999  # the path ends once this share of the deviance is explained
+_MOST_ROUNDS = 1000
+
+
+class Point(NamedTuple):
+    """A point of the path, on the genes' own scale."""
+
+    penalty: float
+    genes: Ints  # those with a non-zero coefficient, by falling standardised size
+    weights: Floats  # classes x genes
+    intercepts: Floats
+
+
+class _Fit(NamedTuple):
+    """The state of the descent, over the genes that are in play. Members are padded."""
+
+    targets: Floats  # rows x members
+    shares: Floats  # each member's weight, summing to 1
+    links: Floats  # rows x members: the linear predictor
+    residuals: Floats  # rows x members: share * (target - probability)
+    intercepts: Floats
+
+
+def path(training: Training) -> Iterator[Point]:
+    members, values = training.members, training.expression.values
+    fit = _null_fit(training)
+    centres, factors = _scaling(training)
+    slopes = _steepest(values, members.samples, centres, factors, fit.residuals)
+    if not slopes.any():
+        return
+    smallest = 0.01 if members.n < np.count_nonzero(factors) else 1e-4
+    penalties = np.geomspace(1, smallest, STEPS) * slopes.max() / ALPHA
+    genes, columns = np.empty(0, np.int64), np.empty((0, len(fit.shares)))
+    coefficients = np.empty((0, len(fit.links)))
+    null_deviance = _descend(fit, columns, coefficients, 0.0)
+    for previous, penalty in pairwise(penalties):
+        training.tick()
+        # The strong rule guesses which genes will enter; the slopes of all genes then check the guess.
+        bound, deviance = ALPHA * (2 * penalty - previous), None
+        while True:
+            slopes[genes] = 0
+            new = np.flatnonzero(slopes > bound)
+            if deviance is not None and not len(new):
+                break
+            if len(new):
+                added = np.zeros((len(new), len(fit.shares)))
+                added[:, : len(members.y)] = ((values[np.ix_(members.samples, new)] - centres[new]) * factors[new]).T
+                genes, columns = np.concatenate([genes, new]), np.concatenate([columns, added])
+                coefficients = np.concatenate([coefficients, np.zeros((len(new), len(fit.links)))])
+            deviance, bound = _descend(fit, columns, coefficients, penalty), ALPHA * penalty
+            slopes = _steepest(values, members.samples, centres, factors, fit.residuals)
+        yield _point(penalty, genes, coefficients, fit.intercepts, centres, factors)
+        if deviance < (1 - _EXPLAINED) * null_deviance:
+            return
+
+
+def _null_fit(training: Training) -> _Fit:
+    members = training.members
+    n_classes, width = len(members.sizes), -(-len(members.y) // WIDTH) * WIDTH
+    classes = np.arange(n_classes) if n_classes > 2 else np.array([1])
+    targets, shares = np.zeros((len(classes), width)), np.zeros(width)
+    targets[:, : len(members.y)] = members.y == classes[:, None]
+    shares[: len(members.y)] = members.counts * members.weights[members.y] / members.n
+    priors = members.sizes * members.weights / members.n
+    intercepts = np.log(priors[classes] / priors[0])
+    links = np.repeat(intercepts[:, None], width, axis=1)
+    return _Fit(targets, shares, links, shares * (targets - priors[classes, None]), intercepts)
+
+
+def _scaling(training: Training) -> tuple[Floats, Floats]:
+    """Each gene's weighted mean and 1 / standard deviation, which is 0 for a constant gene."""
+    members, moments = training.members, training.moments
+    shares = (members.sizes * members.weights / members.n)[:, None]
+    centres = moments.class_means[0] + (shares * (moments.class_means - moments.class_means[0])).sum(axis=0)
+    spreads = moments.squares / members.sizes[:, None] + (moments.class_means - centres) ** 2
+    return centres, 1 / np.sqrt(np.where(moments.variances > 0, (shares * spreads).sum(axis=0), np.inf))
+
+
+def _point(
+    penalty: float, genes: Ints, coefficients: Floats, at_mean: Floats, centres: Floats, factors: Floats
+) -> Point:
+    sizes = np.abs(coefficients).max(axis=1, initial=0)
+    kept = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    weights = np.ascontiguousarray(coefficients[kept].T * factors[genes[kept]])
+    intercepts = at_mean - (weights * centres[genes[kept]]).sum(axis=1)
+    if len(weights) == 1:
+        weights, intercepts = np.concatenate([-weights, weights]) / 2, np.concatenate([-intercepts, intercepts]) / 2
+    return Point(penalty, genes[kept], weights, intercepts)
+
+
+def _capped(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
+    n_classes = len(training.members.sizes)
+    last = Point(np.inf, np.empty(0, np.int64), np.empty((n_classes, 0)), np.zeros(n_classes))
+    points: list[Point] = []
+    for point in path(training):
+        points += [last] * int(np.count_nonzero(caps[len(points) :] < len(point.genes)))
+        if len(points) == len(caps):
+            break
+        last = point
+    points += [last] * (len(caps) - len(points))
+    return [(point.genes, _parameters(training, point)) for point in points]
+
+
+def _parameters(training: Training, point: Point) -> Parameters:
+    weights, intercepts = point.weights.copy(), point.intercepts.copy()
+    _rescale(weights, intercepts, training.moments.class_means.take(point.genes, axis=1))
+    return {"weights": weights, "intercepts": intercepts}
+
+
+@kernel
+def _rescale(weights: Floats, intercepts: Floats, class_means: Floats) -> None:
+    to_common_scale(weights, intercepts, class_means, weights.shape[1])
+
+
+@kernel
+def _steepest(values: Floats, samples: Ints, centres: Floats, factors: Floats, residuals: Floats) -> Floats:
+    """For each standardised gene, the largest size of the log-likelihood's slope along one of its coefficients."""
+    steepest, slopes = vector(len(centres)), matrix(len(residuals), 512)
+    for start in range(0, len(centres), slopes.shape[1]):
+        end = min(start + slopes.shape[1], len(centres))
+        centre, factor, out = centres[start:end], factors[start:end], steepest[start:end]
+        for member, sample in enumerate(samples):
+            genes = values[sample][start:end]
+            for row in range(len(residuals)):
+                residual, slope = residuals[row, member], slopes[row]
+                for gene in range(len(genes)):
+                    slope[gene] += residual * (genes[gene] - centre[gene])
+        for row in range(len(residuals)):
+            for gene in range(len(out)):
+                out[gene], slopes[row, gene] = max(out[gene], abs(slopes[row, gene]) * factor[gene]), 0.0
+    return steepest
+
+
+@kernel
+def _descend(fit: _Fit, columns: Floats, coefficients: Floats, penalty: float) -> float:
+    """Newton steps, one row of coefficients at a time, until none moves. Returns the deviance."""
+    width = padded(len(fit.shares))
+    curvatures, odds = vector(width), matrix(len(fit.links) + 1, width)
+    for row in range(len(fit.links)):
+        _update_odds(fit, row, odds)
+    for _ in range(_MOST_ROUNDS):
+        change = 0.0
+        for row in range(len(fit.links)):
+            _update_residuals(fit, row, odds, curvatures)
+            change = max(change, _newton_step(fit, row, columns, coefficients, curvatures, penalty))
+            _update_odds(fit, row, odds)
+        if change < TOLERANCE:
+            break
+    deviance = 0.0
+    for row in range(len(fit.links)):
+        _update_residuals(fit, row, odds, curvatures)
+        for member in range(width):
+            deviance -= fit.shares[member] * fit.targets[row, member] * fit.links[row, member]
+    for member in range(width):
+        deviance += fit.shares[member] * np.log(odds[-1, member])
+    return 2 * deviance
+
+
+@tight
+def _update_odds(fit: _Fit, row: int, odds: Floats) -> None:
+    """The last row of `odds` is the sum over classes, in which the first of two classes counts 1."""
+    for member in range(len(fit.shares)):
+        odds[row, member] = np.exp(min(max(fit.links[row, member], -300.0), 300.0))
+        odds[-1, member] = len(fit.links) == 1
+        for other in range(len(fit.links)):
+            odds[-1, member] += odds[other, member]
+
+
+@tight
+def _update_residuals(fit: _Fit, row: int, odds: Floats, curvatures: Floats) -> None:
+    for member in range(len(fit.shares)):
+        probability = odds[row, member] / odds[-1, member]
+        fit.residuals[row, member] = fit.shares[member] * (fit.targets[row, member] - probability)
+        curvatures[member] = fit.shares[member] * max(probability * (1 - probability), 1e-5)
+
+
+@tight
+def _newton_step(
+    fit: _Fit, row: int, columns: Floats, coefficients: Floats, curvatures: Floats, penalty: float
+) -> float:
+    """Coordinate descent on one row's quadratic approximation. Returns the largest weighted square of a move."""
+    residuals, links, largest_move, all_genes = fit.residuals[row], fit.links[row], 0.0, True
+    for _ in range(_MOST_ROUNDS):
+        change = _move_intercept(fit, row, curvatures)
+        for gene in range(len(columns)):
+            old = coefficients[gene, row]
+            if not (all_genes or old):
+                continue
+            slopes = bends = spread(0.0)
+            for start in range(0, len(links), WIDTH):
+                lanes = load(columns, (gene, start))
+                slopes = multiply_add(lanes, load(residuals, start), slopes)
+                bends = multiply_add(lanes * lanes, load(curvatures, start), bends)
+            bend = total(bends)
+            pull = total(slopes) + bend * old
+            new = np.copysign(max(abs(pull) - ALPHA * penalty, 0.0), pull) / (bend + (1 - ALPHA) * penalty)
+            if new != old:
+                coefficients[gene, row], change = new, max(change, bend * (new - old) ** 2)
+                for start in range(0, len(links), WIDTH):
+                    move = spread(new - old) * load(columns, (gene, start))
+                    store(links, start, load(links, start) + move)
+                    store(residuals, start, load(residuals, start) - move * load(curvatures, start))
+        largest_move = max(largest_move, change)
+        if change < TOLERANCE and all_genes:
+            break
+        all_genes = change < TOLERANCE  # cycle over the non-zero ones until they rest, then look at all again
+    return largest_move
+
+
+@tight
+def _move_intercept(fit: _Fit, row: int, curvatures: Floats) -> float:
+    slopes = bends = spread(0.0)
+    for start in range(0, len(curvatures), WIDTH):
+        slopes, bends = slopes + load(fit.residuals, (row, start)), bends + load(curvatures, start)
+    move = total(slopes) / total(bends)
+    fit.intercepts[row] += move
+    for member in range(len(curvatures)):
+        fit.links[row, member] += move
+        fit.residuals[row, member] -= move * curvatures[member]
+    return total(bends) * move**2
+
+
+ELASTIC_NET = OwnGenesClassifier(path=_capped, score=linear.score, shapes=linear.SHAPES, formula=linear.formula)

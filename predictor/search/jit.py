@@ -1,0 +1,43 @@
+"""How kernels are compiled. There is no fast-math: sums keep their order, and NaN checks stay."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from platformdirs import user_cache_path
+
+# Numba's cache does not notice a change to a callee in another file. So kernels call across files only into these,
+# whose text names the cache folder.
+_SHARED = ("jit.py", "lanes.py", "algebra.py")
+_digest = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED)).hexdigest()
+CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("prophet")) / f"kernels-{_digest[:12]}"
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """A function that Python calls. It is cached on disk and releases the GIL."""
+    # Numba reads the folder while decorating. It is put back, so that the importing program's own cache stays put.
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE)
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    finally:
+        config.CACHE_DIR = usual
+
+
+def helper(function: Callable[..., Any]) -> Any:
+    """A function that only kernels call."""
+    return numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=True)(function)
+
+
+def tight(function: Callable[..., Any]) -> Any:
+    """A helper that makes no array, and so is spared the counting of references."""
+    return numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)(function)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """A tight helper so small, or called so often, that it is always merged into its caller."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
+    return numba.njit(error_model="numpy", **options)(function)

@@ -1,0 +1,121 @@
+"""Sixteen floats as one value, for the hot loops that the compiler does not vectorise by itself.
+
+Lanes add, subtract, multiply and divide like numbers. LLVM maps them onto whatever vector unit the processor has.
+`load` and `store` check no bounds, so the arrays that they touch are padded to a multiple of `WIDTH`.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 16
+_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+
+
+class _Lanes(types.Type):
+    pass
+
+
+LANES = _Lanes("Lanes")
+register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """A pointer to the lanes that start at an index, given an array and a number or tuple."""
+    (kind, index_kind), (array, index) = kinds[:2], values[:2]
+    if kind.dtype != types.float64 or kind.layout != "C":
+        raise TypeError(f"Lanes need a contiguous float64 array, not {kind}")
+    indices = cgutils.unpack_tuple(builder, index) if isinstance(index_kind, types.BaseTuple) else [index]
+    pointer = cgutils.get_item_pointer(
+        context, builder, kind, context.make_array(kind)(context, builder, array), indices
+    )
+    return builder.bitcast(pointer, _VECTOR.as_pointer())
+
+
+def _call(builder: Any, name: str, result: Any, values: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64"), values)
+
+
+def _shuffle(builder: Any, vector: Any, picks: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(ir.IntType(32), len(picks)), picks))
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """The lanes that start at `array[index]`."""
+    return LANES(array, index), lambda c, b, s, values: b.load(_address(c, b, s.args, values), align=8)
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    """Write lanes from `array[index]` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature.args, values), align=8)
+
+    return types.none(array, index, lanes), emit
+
+
+@intrinsic
+def spread(_: Any, number: Any) -> Any:
+    """One number in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        first = builder.insert_element(ir.Constant(_VECTOR, ir.Undefined), values[0], ir.IntType(32)(0))
+        return _shuffle(builder, first, [0] * WIDTH)
+
+    return LANES(types.float64), emit
+
+
+@intrinsic
+def lane_numbers(_: Any) -> Any:
+    """0, 1, 2, ..."""
+    return LANES(), lambda *_: ir.Constant(_VECTOR, [float(lane) for lane in range(WIDTH)])
+
+
+@intrinsic
+def multiply_add(_: Any, left: Any, right: Any, total: Any) -> Any:
+    """left * right + total."""
+    return LANES(LANES, LANES, LANES), lambda c, builder, s, values: _call(builder, "fmuladd", _VECTOR, values)
+
+
+@intrinsic
+def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """Lane by lane, `then if left > right else otherwise`."""
+    return LANES(*[LANES] * 4), lambda c, b, s, values: b.select(b.fcmp_ordered(">", *values[:2]), *values[2:])
+
+
+def _reduction(combine: Any) -> Any:
+    """An intrinsic that folds the lanes in halves, so in the same order on every processor."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector, half = values[0], WIDTH // 2
+        while half:
+            halves = (_shuffle(builder, vector, list(range(start, start + half))) for start in (0, half))
+            vector, half = combine(builder, *halves), half // 2
+        return builder.extract_element(vector, ir.IntType(32)(0))
+
+    return intrinsic(lambda _, lanes: (types.float64(LANES), emit))
+
+
+largest = _reduction(lambda builder, left, right: builder.select(builder.fcmp_ordered(">", left, right), left, right))
+total = _reduction(lambda builder, left, right: builder.fadd(left, right))
+
+
+def _arithmetic(operation: Any, instruction: str) -> None:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return getattr(builder, instruction)(*values)
+
+    compute = intrinsic(lambda _, left, right: (LANES(LANES, LANES), emit))
+    overload(operation)(lambda a, b: (lambda a, b: compute(a, b)) if a == b == LANES else None)
+
+
+_arithmetic(operator.add, "fadd")
+_arithmetic(operator.sub, "fsub")
+_arithmetic(operator.mul, "fmul")
+_arithmetic(operator.truediv, "fdiv")

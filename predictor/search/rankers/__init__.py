@@ -1,0 +1,1 @@
+"""Gene rankers, one per file. Each scores every gene on a training part; higher is better."""
