@@ -12,10 +12,13 @@ from predictor.result import Estimate, Result
 Z = 1.959964
 
 
-def share_interval(hits: Floats, units: Ints | None = None, inflation: float = 1.0) -> tuple[float, float, float]:
-    """The mean of per-sample values in [0, 1], with Wilson's interval for it."""
-    hits = np.asarray(hits, np.float64)
-    share, size = _share_and_size(hits, np.zeros(len(hits), np.int64), units, balanced=False)
+def share_interval(
+    hits: Floats, units: Ints | None = None, inflation: float = 1.0, weights: Floats | None = None
+) -> tuple[float, float, float]:
+    """The mean of per-sample values in [0, 1], with Wilson's interval. A weight of 0.3 counts as 0.3 of a sample."""
+    weights = np.ones(len(hits)) if weights is None else np.asarray(weights, np.float64)
+    share = float(np.clip((weights * hits).sum() / weights.sum(), 0, 1))
+    size = min(_effective_size(weights, np.arange(len(hits)) if units is None else units), float(weights.sum()))
     return share, *wilson(share, size / inflation)
 
 
@@ -54,11 +57,14 @@ def _baseline(y: Ints, balanced: bool) -> float:
 
 
 def _share_and_size(hits: Floats, y: Ints, units: Ints | None, balanced: bool) -> tuple[float, float]:
-    """The weighted mean, and how many independent samples it is worth.
-
-    The samples of one class in one group count as one, whatever their number: they may be all but copies.
-    """
     weights = sample_weights(np.bincount(y), balanced)[y]
-    share = float(np.clip(weights @ hits, 0, 1))
-    cells = np.arange(len(y)) if units is None else np.unique(units * (y.max() + 1) + y, return_inverse=True)[1]
-    return share, float(1 / (np.bincount(cells, weights) ** 2).sum())
+    cells = np.arange(len(y)) if units is None else units * (y.max() + 1) + y
+    return float(np.clip((weights * hits).sum(), 0, 1)), _effective_size(weights, cells)
+
+
+def _effective_size(weights: Floats, cells: Ints) -> float:
+    """How many independent samples a weighted mean is worth.
+
+    The samples of one cell (one class in one group) count as one, whatever their number: they may be all but copies.
+    """
+    return float(weights.sum() ** 2 / (np.bincount(np.unique(cells, return_inverse=True)[1], weights) ** 2).sum())

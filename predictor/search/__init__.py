@@ -13,9 +13,14 @@ from predictor.search.merging import merge
 from predictor.search.planning import Plan, plan
 from predictor.search.running import Output, run
 
-__all__ = ["Plan", "merge", "plan", "run", "run_all", "search"]
+__all__ = ["Plan", "default_threads", "merge", "plan", "run", "run_all", "search"]
 
-Progress = Callable[[int, int], object]  # chunks done, chunks in all
+Progress = Callable[[], object]  # called as each chunk ends
+
+
+def default_threads() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def search(dataset: Dataset, options: Options, threads: int | None = None, progress: Progress | None = None) -> Result:
@@ -26,7 +31,7 @@ def search(dataset: Dataset, options: Options, threads: int | None = None, progr
 
 def run_all(planned: Plan, threads: int | None = None, progress: Progress | None = None) -> Iterator[Output]:
     """The chunks' outputs in order, with only a few held at a time."""
-    threads = threads or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    threads = threads or default_threads()
     stopped = Event()
 
     def tick() -> None:
@@ -41,7 +46,7 @@ def run_all(planned: Plan, threads: int | None = None, progress: Progress | None
                     pending.append(pool.submit(run, planned, index, tick))
                 output = pending.popleft().result()
                 if progress:
-                    progress(done + 1, planned.n_chunks)
+                    progress()
                 yield output
         finally:
             stopped.set()

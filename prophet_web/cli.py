@@ -1,0 +1,136 @@
+"""The `prophet` command. Heavy imports wait inside the commands, so that `--help` is instant."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from predictor import __version__
+from predictor.errors import InputError
+from predictor.options import SPECS, Options
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_labels = click.option("--labels", type=_FILE, help="A file with the samples' classes, if the matrix has none.")
+_threads = click.option("--threads", type=click.IntRange(1, 1024), help="Default: one for each core.")
+
+
+def _search_options(*names: str) -> Decorator:
+    """The named options of `Options`, as flags."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for name in reversed(names):
+            spec = SPECS[name]
+            values = f" {'Any' if spec.many else 'One'} of: {', '.join(spec.choices)}." if spec.choices else ""
+            metavar = "LIST" if spec.many else "N" if spec.limits else "NAME"
+            command = click.option(_flag(name), metavar=metavar, help=spec.help + values)(command)
+        return command
+
+    return decorate
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except InputError as error:
+            field = error.field or ""
+            is_flag = (field in SPECS or field.startswith("allow_")) and _flag(field) not in str(error)
+            message = f"{error} (See {_flag(field)}.)" if is_flag else str(error)
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise
+            message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+        click.echo(f"Error: {message}", err=True)
+        context.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """Build class predictors from gene-expression data, with honest error estimates."""
+    # Prophet runs its own threads. More of them inside BLAS would only spin.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[name] = "1"
+
+
+@main.command()
+@click.argument("data", type=_FILE)
+@click.option("--out", type=_FOLDER, required=True, help="The folder for the result.")
+@_labels
+@_search_options(*(name for name in SPECS if name != "genes"))
+@click.option("--genes", type=_FILE, help="Your own gene list, used whole: one id per line.")
+@click.option("--gene-sets", type=_FILE, help="Gene sets as GMT or GAF. Default: the human Gene Ontology.")
+@click.option("--ontology", type=_FILE, help="The OBO file that goes with a GAF.")
+@click.option("--gene-map", type=_FILE, help="Two columns: probe and gene.")
+@click.option("--png", is_flag=True, help="Write the plots as PNG too.")
+@click.option("--zip", "archive", is_flag=True, help="Also write result.zip, with everything in it.")
+@_threads
+def train(**arguments: Any) -> None:
+    """Search for the best predictor of DATA's classes, and estimate its error."""
+    from prophet_web.commands import train
+
+    options = Options.parse({name: arguments.pop(name) for name in SPECS if name != "genes"})
+    train(options, **arguments)
+
+
+@main.command()
+@click.argument("predictor", type=_FILE)
+@click.argument("data", type=_FILE)
+@_labels
+@_search_options("class_column")
+@click.option("--out", type=_FOLDER, help="Also write the predictions and a report to this folder.")
+@click.option("--allow-missing-genes", is_flag=True, help="Go on if signature genes are absent. Calls are flagged.")
+@click.option("--allow-other-scale", is_flag=True, help="Go on if the scale differs from training. Calls are flagged.")
+def predict(**arguments: Any) -> None:
+    """Call the class of each sample in DATA, with a saved PREDICTOR."""
+    from prophet_web.commands import predict
+
+    predict(**arguments)
+
+
+@main.command()
+@click.argument("data", type=_FILE)
+@_labels
+@_search_options(*(name for name, spec in SPECS.items() if spec.section == "study"))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+def inspect(data: Path, labels: Path | None, as_json: bool, **choices: Any) -> None:
+    """Show what Prophet reads in DATA."""
+    from predictor.read import read_table
+    from predictor.study import describe
+    from prophet_web.commands import summary_text
+
+    options = Options.parse(choices)
+    summary = describe(read_table(data, labels, class_column=options.class_column), options).to_dict()
+    sys.stdout.write(json.dumps(summary, indent=2) + "\n" if as_json else summary_text(summary))
+
+
+@main.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--data-dir", type=_FOLDER, help="Where jobs are kept. Default: a folder of your user.")
+@_threads
+def serve(host: str, port: int, data_dir: Path | None, threads: int | None) -> None:
+    """Run the web site and its worker."""
+    from prophet_web import serving
+
+    serving.serve(host, port, data_dir, threads)
+
+
+@main.command()
+@_threads
+def worker(threads: int | None) -> None:
+    """Run a worker, in a deployment with Redis."""
+    from prophet_web import serving
+
+    serving.worker(threads)
