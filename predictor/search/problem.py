@@ -13,7 +13,7 @@ from predictor.search.expression import Expression
 from predictor.search.grid import GeneChooser
 from predictor.search.training import Settings, Training
 
-_MOST_SAMPLES, _MOST_CLASSES = 32_000, 127  # what the kernels' narrow integers hold; the readers stop well before
+_MOST_SAMPLES, _MOST_CLASSES = 32_000, 64  # what the kernels' narrow integers hold; the readers stop well before
 _LARGEST_VALUE = 1e100  # whose squares still add up
 
 

@@ -32,8 +32,8 @@ def bootstraps(training: Training) -> Bootstraps:
 
 
 def _columns(features: Features) -> trees.Columns:
-    values = np.ascontiguousarray(features.values.T)
-    return trees.columns(values, values[:, : len(features.members.y)].argsort(), features.members.y)
+    values, members = np.ascontiguousarray(features.values.T), features.members
+    return trees.columns(values, values[:, : len(members.y)].argsort(), members.y, len(members.sizes))
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> None:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.search.algebra import fill, first_largest, integers, matrix
+from predictor.search.algebra import fill, first_largest, integers, matrix, vector
 from predictor.search.jit import helper, inlined, kernel, tight
+from predictor.search.lanes import WIDTH, if_greater, lane_numbers, largest, load, multiply_add, spread, store
 
 U = np.uint64  # indices are unsigned in the hot loops, which spares Numba's check for negative ones
+_OUT_OF_REACH = np.array([-np.inf, 0.0])  # added to a value in place of a branch that cannot be predicted
 
 
 class Columns(NamedTuple):
@@ -20,23 +22,24 @@ class Columns(NamedTuple):
     that several classes share. The best Gini split never lies inside a run, so only the ends of runs are tried."""
 
     values: Floats  # features x (members + queries)
-    runs: Array  # features x members
+    runs: Array  # members x features: where the member's run and class start in a histogram
     n_runs: Ints
 
 
 class _Work(NamedTuple):
     members: Array  # those that the tree drew; each node owns a stretch
     queries: Array  # likewise, as columns of the values
-    totals: Ints  # per class, in the node
-    left: Ints
-    histogram: Ints  # classes x runs, flat
-    tried: Array
-    stack: Array  # nodes to be grown: the stretch of members, the stretch of queries, the seed and the node's row
+    tried: Array  # the features drawn for a node
+    is_tried: Array
+    totals: Floats  # per class, in the node
+    left: Floats  # classes x lanes
+    histogram: Floats  # runs x classes x lanes, flat; each lane is one tried feature
+    stack: Array  # nodes to be grown: the stretch of members, that of queries, the seed, the row, the classes as bits
 
 
 @kernel
-def columns(values: Floats, ranking: Ints, y: Ints) -> Columns:
-    runs, n_runs = np.empty(ranking.shape, np.uint32), integers(len(values))
+def columns(values: Floats, ranking: Ints, y: Ints, n_classes: int) -> Columns:
+    runs, n_runs = np.empty((len(y), len(values)), np.uint32), integers(len(values))
     for feature in range(len(values)):
         order, start, previous = ranking[feature], 0, -1
         while start < len(y):
@@ -46,18 +49,17 @@ def columns(values: Floats, ranking: Ints, y: Ints) -> Columns:
                 end += 1
             n_runs[feature] += label < 0 or label != previous
             for place in range(start, end):
-                runs[feature, order[place]] = n_runs[feature] - 1
+                runs[order[place], feature] = ((n_runs[feature] - 1) * n_classes + y[order[place]]) * WIDTH
             start, previous = end, label
     return Columns(values, runs, n_runs)
 
 
 @helper
 def _workspace(data: Columns, n_classes: int) -> _Work:
-    (n_features, n_rows), n_members = data.values.shape, data.runs.shape[1]
-    lists = np.zeros((3, max(n_rows, n_features) + 1), np.uint64)
-    stack = np.zeros((n_members + 2, 6), np.uint64)
-    histogram = integers(n_members * n_classes)
-    return _Work(lists[0], lists[1], integers(n_classes), integers(n_classes), histogram, lists[2], stack)
+    lists = np.zeros((4, max(data.values.shape) + 1), np.uint64)
+    stack = np.zeros((len(data.runs) + 2, 7), np.uint64)
+    histogram = matrix(1, len(data.runs) * n_classes * WIDTH)[0]
+    return _Work(lists[0], lists[1], lists[2], lists[3], vector(n_classes), matrix(n_classes, WIDTH), histogram, stack)
 
 
 @kernel
@@ -121,40 +123,43 @@ def _grow_tree(
     root: int,
 ) -> int:
     """Write the whole tree from row `root` on, or if that is -1 vote for the queries. Returns the next free row."""
-    n_drawn, free, whole = U(0), root + 1, root >= 0
+    n_drawn, classes, free, whole = U(0), U(0), root + 1, root >= 0
     for member in range(len(y)):
         work.members[n_drawn] = member
         n_drawn += U(draws[member] > 0)
-    depth = _push(work.stack, 0, U(0), n_drawn, U(0), U(n_queries), seed, root)
+        classes |= U(draws[member] > 0) << U(y[member])
+    depth = _push(work.stack, 0, (U(0), n_drawn, U(0), U(n_queries), seed, U(root), classes))
     while depth:
         depth -= 1
-        entry = work.stack[depth]
-        start, end, first, last, seed, row = entry[0], entry[1], entry[2], entry[3], entry[4], entry[5]
+        node = work.stack[depth]
+        start, end, first, last, seed, row, classes = node[0], node[1], node[2], node[3], node[4], node[5], node[6]
         members, queries = work.members[start:end], work.queries[first:last]
-        feature, run = _best_split(data, y, draws, members, seed, size, work)
+        pure = not classes & (classes - U(1))
+        feature, bound = (-1, 0) if pure else _best_split(data, y, draws, members, seed, size, work)
         if feature < 0:
-            label = first_largest(work.totals)
+            label = y[members[0]] if pure else first_largest(work.totals)
             for query in queries:
-                votes[query - U(len(y)), label] += 1
+                votes[query - U(len(y)), U(label)] += 1
             if whole:
                 nodes[row, 0], nodes[row, 1] = -1, label
             continue
-        n_left, threshold = _split_members(members, data.runs[feature], data.values[feature], run)
+        n_left, threshold, left, right = _split_members(members, data, y, U(feature), bound)
         middle, split = start + n_left, first + _split_queries(queries, data.values[feature], threshold)
         if whole:
             nodes[row, 0], nodes[row, 1], nodes[row, 2] = feature, free, threshold
-        if whole or split > first:
-            depth = _push(work.stack, depth, start, middle, first, split, _mix(seed ^ U(1)), free)
-        if whole or split < last:
-            depth = _push(work.stack, depth, middle, end, split, last, _mix(seed ^ U(2)), free + 1)
+        # A side that no query enters is pushed and at once overwritten, which is quicker than a branch.
+        _push(work.stack, depth, (start, middle, first, split, _mix(seed ^ U(1)), U(free), left))
+        depth += whole | (split > first)
+        _push(work.stack, depth, (middle, end, split, last, _mix(seed ^ U(2)), U(free + 1), right))
+        depth += whole | (split < last)
         free += 2
     return free
 
 
 @inlined
-def _push(stack: Array, depth: int, start: int, end: int, first: int, last: int, seed: int, row: int) -> int:
-    entry = stack[depth]
-    entry[0], entry[1], entry[2], entry[3], entry[4], entry[5] = start, end, first, last, seed, row
+def _push(stack: Array, depth: int, node: tuple[int, ...]) -> int:
+    for place in range(len(node)):
+        stack[U(depth), place] = node[place]
     return depth + 1
 
 
@@ -171,71 +176,82 @@ def _mix(state: int) -> int:
 def _best_split(
     data: Columns, y: Ints, draws: Array, members: Array, seed: int, size: int, work: _Work
 ) -> tuple[int, int]:
-    """The feature and the last run on its left, or -1 for a leaf. Ties go to the first feature drawn, lowest cut."""
-    fill(work.totals, 0)
-    for member in members:
-        work.totals[U(y[member])] += draws[member]
-    n = most = 0
-    for count in work.totals:
-        n, most = n + count, max(most, count)
-    if most == n:
-        return -1, 0
+    """The feature, or -1 for a leaf, and the first run on its right. Ties go to the first feature drawn, lowest cut."""
+    n_tried = int(np.sqrt(size))
+    _draw_features(work, n_tried, seed, size)
     best, best_feature, best_run = 0.0, -1, 0
-    for draw in range(int(np.sqrt(size))):
-        feature, seed = _draw_feature(work.tried, draw, seed, size)
-        purity, run = _scan(data.runs[feature], data.n_runs[feature], y, draws, members, n, work)
+    for start in range(0, n_tried, WIDTH):
+        tried, n_runs = work.tried[start : min(start + WIDTH, n_tried)], 0
+        for feature in tried:
+            n_runs = max(n_runs, data.n_runs[feature])
+        fill(work.totals, 0.0)
+        for member in members:
+            count, runs = float(draws[member]), data.runs[member]
+            work.totals[U(y[member])] += count
+            for lane in range(len(tried)):
+                work.histogram[runs[tried[lane]] + U(lane)] += count
+        purity, lane, run = _scan(work, n_runs)
         if purity > best:
-            best, best_feature, best_run = purity, np.int64(feature), run
-    return best_feature, best_run
+            best, best_feature, best_run = purity, np.int64(tried[lane]), run
+    return best_feature, (best_run + 1) * len(work.totals) * WIDTH
 
 
 @inlined
-def _draw_feature(tried: Array, draw: int, seed: int, size: int) -> tuple[int, int]:
-    while True:
-        seed = _mix(seed)
-        feature, repeated = (seed >> U(32)) * U(size) >> U(32), False
-        for earlier in range(draw):
-            repeated |= tried[earlier] == feature
-        if not repeated:
-            tried[draw] = feature
-            return feature, seed
+def _draw_features(work: _Work, count: int, seed: int, size: int) -> None:
+    drawn = U(0)
+    while drawn < U(count):
+        seed += U(0x632BE59BD9B4E019)
+        feature = (_mix(seed) >> U(32)) * U(size) >> U(32)
+        work.tried[drawn] = feature
+        drawn += U(1) - work.is_tried[feature]
+        work.is_tried[feature] = 1
+    for place in range(count):
+        work.is_tried[work.tried[place]] = 0
 
 
 @inlined
-def _scan(runs: Array, n_runs: int, y: Ints, draws: Array, members: Array, n: int, work: _Work) -> tuple[float, int]:
-    """The highest sum over both sides of (sum of squared class counts) / count, which is the lowest Gini impurity."""
-    n_classes, histogram = len(work.totals), work.histogram
-    for member in members:
-        histogram[U(runs[member] * n_classes + y[member])] += draws[member]
-    fill(work.left, 0)
-    best, best_run = 0.0, 0
+def _scan(work: _Work, n_runs: int) -> tuple[float, int, int]:
+    """The best cut of all lanes at once, leaving the histogram empty: its purity, lane and last run on the left.
+
+    Purity is the sum over both sides of (sum of squared class counts) / count. The highest has the lowest Gini impurity.
+    """
+    zero, n_classes = spread(0.0), len(work.totals)
+    n = best = best_runs = zero
+    for label in range(n_classes):
+        n = n + spread(work.totals[label])
+        store(work.left, (label, 0), zero)
     for run in range(n_runs):
-        n_left = left_squares = right_squares = 0
+        n_left = left_squares = right_squares = zero
         for label in range(n_classes):
-            cell = U(run * n_classes + label)
-            left = work.left[label] = work.left[label] + histogram[cell]
-            histogram[cell] = 0
-            n_left += left
-            left_squares += left * left
-            right_squares += (work.totals[label] - left) ** 2
+            cell = (run * n_classes + label) * WIDTH
+            left = load(work.left, (label, 0)) + load(work.histogram, cell)
+            store(work.left, (label, 0), left)
+            store(work.histogram, cell, zero)
+            right, n_left = spread(work.totals[label]) - left, n_left + left
+            left_squares = multiply_add(left, left, left_squares)
+            right_squares = multiply_add(right, right, right_squares)
         # One division of whole numbers, so that equal purities are exactly equal. An empty side gives NaN.
-        purity = (left_squares * (n - n_left) + right_squares * n_left) / (n_left * (n - n_left))
-        if purity > best:
-            best, best_run = purity, run
-    return best, best_run
+        purity = multiply_add(left_squares, n - n_left, right_squares * n_left) / (n_left * (n - n_left))
+        best, best_runs = if_greater(purity, best, purity, best), if_greater(purity, best, spread(run), best_runs)
+    purity = largest(best)
+    codes = multiply_add(lane_numbers(), spread(-(2.0**16)), zero - best_runs)
+    code = int(-largest(if_greater(spread(purity), best, spread(-np.inf), codes)))
+    return purity, code >> 16, code & 0xFFFF
 
 
 @inlined
-def _split_members(members: Array, runs: Array, values: Floats, run: int) -> tuple[int, float]:
-    """Move the left side's members to the front. The threshold lies halfway between the two sides."""
-    n_left, below, above = U(0), -np.inf, np.inf
+def _split_members(members: Array, data: Columns, y: Ints, feature: int, bound: int) -> tuple[int, float, int, int]:
+    """Move the left side to the front. Returns its size, the threshold halfway between the sides, and their classes."""
+    n_left, below, above, left_classes, right_classes = U(0), -np.inf, np.inf, U(0), U(0)
     for place in range(len(members)):
         member = members[place]
-        left = runs[member] <= run
+        left, value = U(data.runs[member, feature] < bound), data.values[feature, member]
         members[place], members[n_left] = members[n_left], member
-        n_left += U(left)
-        below, above = max(below, values[member] if left else -np.inf), min(above, np.inf if left else values[member])
-    return n_left, (below + above) / 2
+        n_left += left
+        below, above = max(below, value + _OUT_OF_REACH[left]), min(above, value - _OUT_OF_REACH[left ^ U(1)])
+        left_classes |= left << U(y[member])
+        right_classes |= (left ^ U(1)) << U(y[member])
+    return n_left, (below + above) / 2, left_classes, right_classes
 
 
 @inlined
