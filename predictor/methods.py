@@ -43,6 +43,11 @@ CLASSIFIERS = {
     "elastic-net": Method(
         "Elastic net", "Penalised logistic regression that picks its own genes.", "classifiers.elastic_net:ELASTIC_NET"
     ),
+    "ridge": Method(
+        "Ridge discriminant",
+        "A weighted sum of many genes that allows for their correlations.",
+        "classifiers.ridge:RIDGE",
+    ),
 }
 
 # The "ranker" of a classifier that picks its own genes.

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
 from predictor.errors import InputError
-from predictor.methods import CLASSIFIERS, RANKERS
+from predictor.methods import CLASSIFIERS, PICKS_OWN_GENES, RANKERS
 from predictor.presets import FITTING_OUTER, PRESETS
 
 MOST_SIZES = 50
@@ -122,7 +122,7 @@ class Options:
         "inner",
         "Selection rule",
         "How the winner is picked from the scored candidates.",
-        {"smooth": "Best smoothed loss", "fewest-genes": "Lowest error, then fewest genes"},
+        {"smooth": "Lowest smoothed error, leaning to more genes", "fewest-genes": "Lowest error, then fewest genes"},
     )
     outer: str | None = _option(
         "outer",
@@ -168,6 +168,9 @@ class Options:
         preset = dict(PRESETS[self.preset])
         if self.genes:
             preset["rankers"] = ("given",)
+        if self.genes or "all" not in (self.directions or ("all",)) or "yes" in (self.discretise, self.add):
+            # A classifier that picks its own genes would ignore what was asked for.
+            preset["classifiers"] = tuple(name for name in preset["classifiers"] if name not in PICKS_OWN_GENES)
         if self.inner and self.inner != preset["inner"]:
             preset["outer"] = FITTING_OUTER[self.inner]
         if self.outer == "bbc":
@@ -197,6 +200,8 @@ class Options:
             raise InputError("Adding genes up needs two classes and the direction 'up' or 'down'.", "add")
         if "given" in (self.rankers or ()) and not self.genes:
             raise InputError("The ranker 'given' needs a gene list.", "genes")
+        if self.genes and PICKS_OWN_GENES.issuperset(self.classifiers or ()):
+            raise InputError("The elastic net picks its own genes, so it cannot use your list.", "classifiers")
         if self.genes and "given" not in (self.rankers or ()):
             raise InputError("A gene list is used only by the ranker 'given'. Add it to the rankers.", "rankers")
 

@@ -18,9 +18,9 @@ _COMMON = {
 PRESETS: dict[str, dict[str, Any]] = {
     "standard": _COMMON
     | {
-        "rankers": ("f-ratio",),
-        "classifiers": ("svm-linear", "dlda", "elastic-net"),
-        "sizes": (2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000),
+        "rankers": ("sam",),
+        "classifiers": ("elastic-net", "ridge"),
+        "sizes": (2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000),
         "inner": "kfold",
         "outer": "kfold",
         "metric": "balanced-error",

@@ -8,8 +8,14 @@ import numpy as np
 from predictor.arrays import Array, Floats, Ints
 from predictor.candidate import Candidate
 from predictor.estimate.errors import sample_weights
+from predictor.options import Options
 
 _TIE = 1e-9  # losses closer than this differ only by rounding
+
+# A small panel that leads by a little has mostly been lucky. So the smooth rule gives a head start for every tenfold
+# rise in genes, up to a limit. It shrinks as chance does, with the root of the number of samples.
+HEAD_START = 0.15
+HEAD_START_GENES = 1000
 
 
 class Field(NamedTuple):
@@ -17,10 +23,14 @@ class Field(NamedTuple):
 
     n_genes: Ints
     smooth: bool
+    head_starts: Floats
 
     @classmethod
-    def of(cls, candidates: tuple[Candidate, ...], selection: str) -> "Field":
-        return cls(np.array([candidate.n_genes for candidate in candidates]), selection == "smooth")
+    def of(cls, candidates: tuple[Candidate, ...], options: Options) -> "Field":
+        n_genes, sizes = np.array([candidate.n_genes for candidate in candidates]), np.array(options.sizes)
+        # By the size asked for: the number that it collapsed to depends on held-out samples too.
+        asked = sizes[np.searchsorted(sizes, n_genes).clip(max=len(sizes) - 1)]
+        return cls(n_genes, options.selection == "smooth", HEAD_START * np.log10(asked.clip(max=HEAD_START_GENES)))
 
 
 class Standing(NamedTuple):
@@ -41,7 +51,9 @@ def effective_size(sizes: Array, balanced: bool) -> float:
 
 def best(field: Field, standing: Standing) -> int:
     """The lowest loss; then the fewest genes; then the first in the table."""
-    losses = standing.smooth_losses if field.smooth else standing.errors
+    losses = standing.errors
+    if field.smooth:
+        losses = standing.smooth_losses - field.head_starts / np.sqrt(standing.n_samples)
     tied = np.flatnonzero(losses <= losses.min() + _TIE)
     return int(tied[field.n_genes[tied].argmin()])
 

@@ -9,6 +9,7 @@ from threading import Event
 from predictor.dataset import Dataset
 from predictor.options import Options
 from predictor.result import Result
+from predictor.search.blas import one_blas_thread
 from predictor.search.merging import merge
 from predictor.search.planning import Plan, plan
 from predictor.search.running import Output, run
@@ -39,7 +40,7 @@ def run_all(planned: Plan, threads: int | None = None, progress: Progress | None
             raise InterruptedError
 
     pending: deque[Future[Output]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         try:
             for done in range(planned.n_chunks):
                 for index in range(done + len(pending), min(done + 4 * threads, planned.n_chunks)):

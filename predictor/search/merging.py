@@ -45,7 +45,7 @@ class Tally:
         self.plan, self.schedule = plan, plan.schedule(permutation)
         self.y, self.n_classes = self.schedule.y, len(plan.dataset.classes)
         self.balanced = plan.options.metric == "balanced-error"
-        self.field = rules.Field.of(plan.candidates, str(plan.options.selection))
+        self.field = rules.Field.of(plan.candidates, plan.options)
         self.held_out = np.zeros((len(self.schedule.inside), self.n_classes))
         self.losses = np.zeros((*self.held_out.shape, 2, len(plan.candidates)))
         self.details: Output = {}

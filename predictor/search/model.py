@@ -11,6 +11,7 @@ from predictor.dataset import Dataset
 from predictor.errors import InputError
 from predictor.methods import CLASSIFIERS, OWN, RANKERS
 from predictor.options import SPECS, Options
+from predictor.search.blas import one_blas_thread
 from predictor.search.classifiers import Formula, Parameters
 from predictor.search.features import Features, added, discretised, learn_cuts
 from predictor.search.grid import largest_class
@@ -94,8 +95,9 @@ def fit_on_genes(training: Training, genes: Ints, candidate: Candidate) -> tuple
         features = Features(training, _features(features.values, cuts, candidate.add))
     if features.leading_constants() == features.values.shape[1]:
         return cuts, None
+    with one_blas_thread():
+        parameters = _classifier(candidate).fit(features)
     # One type and layout, the same as after loading, so that no kernel is compiled a second time.
-    parameters = _classifier(candidate).fit(features)
     return cuts, {name: np.array(array, np.float64, order="C") for name, array in parameters.items()}
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Floats, Ints
-from predictor.search.algebra import matrix, padded, to_common_scale, vector
+from predictor.search.algebra import matrix, padded, vector
 from predictor.search.classifiers import OwnGenesClassifier, Parameters, linear
 from predictor.search.jit import kernel, tight
 from predictor.search.lanes import WIDTH, load, multiply_add, spread, store, total
@@ -125,13 +125,9 @@ def _capped(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
 
 def _parameters(training: Training, point: Point) -> Parameters:
     weights, intercepts = point.weights.copy(), point.intercepts.copy()
-    _rescale(weights, intercepts, training.moments.class_means.take(point.genes, axis=1))
+    class_means, no_rows = training.moments.class_means.take(point.genes, axis=1), np.empty((0, 0))
+    linear.rescale_and_score(weights, intercepts, class_means, no_rows, no_rows)
     return {"weights": weights, "intercepts": intercepts}
-
-
-@kernel
-def _rescale(weights: Floats, intercepts: Floats, class_means: Floats) -> None:
-    to_common_scale(weights, intercepts, class_means, weights.shape[1])
 
 
 @kernel

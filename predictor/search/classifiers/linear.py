@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from predictor.arrays import Floats, Ints
-from predictor.search.algebra import linear_scores
+from predictor.search.algebra import linear_scores, to_common_scale
 from predictor.search.classifiers import Classifier, Formula, Parameters
 from predictor.search.features import Features
 from predictor.search.jit import kernel
@@ -32,6 +32,13 @@ def score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
 
 def formula(parameters: Parameters, n_classes: int) -> Formula:
     return Formula(parameters["weights"], parameters["intercepts"])
+
+
+@kernel
+def rescale_and_score(weights: Floats, intercepts: Floats, class_means: Floats, query: Floats, out: Floats) -> None:
+    """Put a rule on the common scale, in place, and score the queries by it."""
+    to_common_scale(weights, intercepts, class_means, weights.shape[1])
+    linear_scores(out, query, weights, intercepts, weights.shape[1])
 
 
 @kernel

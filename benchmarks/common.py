@@ -1,0 +1,70 @@
+"""What the benchmarks share: the public data sets, and Markdown tables."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from predictor.arrays import Array, Floats, Ints
+from predictor.dataset import Dataset
+from predictor.options import Options
+from predictor.read import read_table
+from predictor.result import Result
+from predictor.search.model import fit_model
+from predictor.study import build_dataset
+from predictor.transforms import apply_transform
+
+REFERENCE = Path(os.environ.get("PROPHET_REFERENCE_DIR", Path(__file__).resolve().parents[2] / "shared"))
+FIGS_SETS = ("leukemia", "colon", "prostate", "adenocarcinoma", "breast", "dlbcl")
+
+
+def data_file(name: str) -> Path:
+    path = REFERENCE / "data" / f"{name}.tsv.gz"
+    if not path.exists():
+        raise SystemExit(f"{path} is missing. docs/development.md says what PROPHET_REFERENCE_DIR should hold.")
+    return path
+
+
+def reference_table(name: str) -> pd.DataFrame:
+    return pd.read_csv(REFERENCE / "reference" / name, sep="\t", index_col=0)
+
+
+def read_set(name: str) -> Dataset:
+    return build_dataset(read_table(data_file(name)), Options())
+
+
+def subset(dataset: Dataset, keep: Array) -> Dataset:
+    def pick(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name, kept in zip(names, keep, strict=True) if kept)
+
+    groups = pick(dataset.groups) if dataset.groups else None
+    return Dataset(dataset.values[keep], dataset.genes, pick(dataset.samples), pick(dataset.labels), groups)
+
+
+def generated(values: Floats, y: Ints, groups: tuple[str, ...] | None = None) -> Dataset:
+    genes = tuple(f"g{gene:06}" for gene in range(values.shape[1]))
+    return Dataset(values, genes, tuple(f"s{sample}" for sample in range(len(y))), tuple(f"c{k:02}" for k in y), groups)
+
+
+def calls(dataset: Dataset, result: Result, values: Floats, candidate: int | None = None) -> Ints:
+    """What the search's predictor calls new samples that have the dataset's genes."""
+    model = fit_model(dataset, result.options, result.candidates[result.saved if candidate is None else candidate])
+    columns = np.searchsorted(dataset.genes, model.genes)
+    return model.scores(apply_transform(result.options.transform, values)[:, columns]).argmax(axis=1)
+
+
+def both_errors(wrong: Array, y: Ints) -> tuple[float, float]:
+    """Plain and balanced."""
+    return float(wrong.mean()), float((np.bincount(y, wrong) / np.bincount(y)).mean())
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n### {title}\n")
+    row(columns)
+    row(["---"] * len(columns))
+
+
+def row(cells: Iterable[object], digits: int = 3) -> None:
+    print("| " + " | ".join(f"{c:.{digits}f}" if isinstance(c, float) else str(c) for c in cells) + " |", flush=True)
