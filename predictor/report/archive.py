@@ -1,0 +1,18 @@
+"""One zip of a result's files."""
+
+import zipfile
+from collections.abc import Collection
+from pathlib import Path
+
+from predictor.arrays import Storage
+from predictor.report.contents import DOWNLOADS, PANEL_PREDICTOR, PLOTS, PREDICTOR
+
+
+def write_zip(folder: str | Path, file: Storage, exclude: Collection[str] = ()) -> None:
+    """Pack the result in `folder`, but for the names in `exclude`. Other files there, such as the data, stay out."""
+    folder = Path(folder)
+    saved_later = sorted(path.name for path in folder.glob("predictor-*.json"))
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in (*DOWNLOADS, PREDICTOR, PANEL_PREDICTOR, *saved_later, *PLOTS):
+            if name not in exclude and (folder / name).is_file():
+                archive.write(folder / name, name)

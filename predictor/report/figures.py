@@ -1,0 +1,30 @@
+"""Which plots a result has."""
+
+from collections.abc import Callable
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from predictor.report.findings import Findings
+from predictor.report.plots import calibration, enrichment, gene_counts, heat_map, permutation, roc, spread
+from predictor.report.plots.canvas import Picture, render
+
+
+def result_pictures(findings: Findings, file_format: str = "svg") -> dict[str, Picture]:
+    result, dataset = findings.result, findings.dataset
+    plots: dict[str, Callable[[], Figure]] = {
+        "calibration": partial(calibration.draw, findings.reliability, len(dataset.classes)),
+        "gene-counts": partial(gene_counts.draw, result),
+    }
+    if findings.assessment.rocs:
+        plots["roc"] = partial(roc.draw, findings.assessment.rocs)
+    if len(result.permutation_errors):
+        headline = result.headline().estimate
+        plots["permutation"] = partial(permutation.draw, result.permutation_errors, headline, findings.metric)
+    if len(result.candidates) > 1:
+        plots["spread"] = partial(spread.draw, result)
+    if len(top := findings.signature[: heat_map.MOST_GENES]):
+        plots["heat-map"] = partial(heat_map.draw, findings.values[:, top], [*map(findings.named, top)], dataset)
+    if findings.enrichment.terms:
+        plots["enrichment"] = partial(enrichment.draw, findings.enrichment.terms)
+    return {name: render(draw, file_format) for name, draw in plots.items()}

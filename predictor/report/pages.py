@@ -1,0 +1,59 @@
+"""Rendering a page, as the site's fragment or as one self-contained file, from the same templates."""
+
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from predictor.report import words
+
+if TYPE_CHECKING:
+    from predictor.report.plots.canvas import Picture
+
+_FOLDER = Path(__file__).parent
+ASSETS = _FOLDER / "assets"
+
+# More rows would make a page slow. The files have them all.
+MOST_ROWS = 1000
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_FOLDER / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # folding constants takes longer than it saves
+    )
+    for function in (words.percent, words.p_value, words.amount, words.counted, words.listed):
+        environment.filters[function.__name__] = function
+    environment.globals |= {"zip": zip, "most_rows": MOST_ROWS}
+    return environment
+
+
+def page_files(
+    template: str, context: dict[str, Any], pictures: dict[str, "Picture"], for_site: bool
+) -> dict[str, Any]:
+    """`report.html` and the plots; for the site, `page.html` too."""
+    files: dict[str, Any] = {f"plots/{name}.svg": picture.data for name, picture in pictures.items()}
+    context = context | {"pictures": pictures, "body": template}
+    files["report.html"] = _render(
+        "standalone.html",
+        context,
+        on_site=False,
+        sources={name: "data:image/svg+xml;base64," + b64encode(item.data).decode() for name, item in pictures.items()},
+        style=(ASSETS / "report.css").read_text("utf-8"),
+        script=(ASSETS / "report.js").read_text("utf-8"),
+    )
+    if for_site:
+        sources = {name: f"files/plots/{name}.svg" for name in pictures}
+        files["page.html"] = _render(template, context, on_site=True, sources=sources)
+    return files
+
+
+def _render(template: str, context: dict[str, Any], **more: Any) -> str:
+    return _environment().get_template(template).render(context, **more)

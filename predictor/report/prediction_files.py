@@ -1,0 +1,87 @@
+"""Writing a prediction's table and folder."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from predictor.evidence.validation import validate
+from predictor.predict import FLAGS, Prediction
+from predictor.report.formats import as_json, tsv, write_files
+from predictor.report.summary import FORMAT, assessment_summary, error_summary
+from predictor.report.tables import assessment_tables
+from predictor.report.words import describe
+
+
+def predictions_tsv(prediction: Prediction) -> str:
+    blank = [None] * len(prediction.classes)
+    rows = (
+        [
+            call["sample"],
+            call["predicted"],
+            call["probability"],
+            ",".join(call["flags"]),
+            *(call["probabilities"].values() if call["probabilities"] else blank),
+        ]
+        for call in _calls(prediction)
+    )
+    return tsv(["sample", "predicted", "probability", "flags", *prediction.classes], rows)
+
+
+def write_prediction(prediction: Prediction, folder: str | Path, for_site: bool = True) -> None:
+    """Write `predictions.tsv`, `prediction.json`, `report.html` and, for the site, `page.html`."""
+    from predictor.report.pages import page_files
+
+    calls, validation = _calls(prediction), validate(prediction)
+    summary = {
+        "format": FORMAT,
+        "n_samples": len(calls),
+        "classes": list(prediction.classes),
+        "predictions": calls,
+        "warnings": list(prediction.warnings),
+    }
+    files: dict[str, Any] = {"predictions.tsv": predictions_tsv(prediction)}
+    pictures = {}
+    if validation:
+        summary["validation"] = {
+            "n_samples": validation.n_samples,
+            "n_wrong": validation.n_wrong,
+            "error": error_summary(validation.error, validation.balanced),
+            **assessment_summary(validation.assessment),
+        }
+        files |= assessment_tables(validation.assessment)
+    if validation and validation.assessment.rocs:
+        from predictor.report.plots import canvas, roc
+
+        rocs = validation.assessment.rocs
+        pictures["roc"] = canvas.render(lambda: roc.draw(rocs))
+        files["plots/roc.png"] = canvas.render(lambda: roc.draw(rocs), "png").data
+    tally = Counter(prediction.calls)
+    context = {
+        "title": "Prophet predictions",
+        "prediction": prediction,
+        "description": describe(prediction.candidate, None, prediction.positive),
+        "calls": calls,
+        "tally": [(name, tally[name]) for name in (*prediction.classes, None) if tally[name]],
+        "flags": {flag: FLAGS[flag] for flags in prediction.flags for flag in flags},
+        "validation": validation,
+    }
+    files |= {"prediction.json": as_json(summary), **page_files("prediction.html", context, pictures, for_site)}
+    write_files(Path(folder), files)
+
+
+def _calls(prediction: Prediction) -> list[dict[str, Any]]:
+    calls = []
+    for sample, call, row, flags in zip(
+        prediction.samples, prediction.calls, prediction.probabilities.tolist(), prediction.flags, strict=True
+    ):
+        probabilities = None if call is None else dict(zip(prediction.classes, row, strict=True))
+        calls.append(
+            {
+                "sample": sample,
+                "predicted": call,
+                "probability": probabilities[call] if probabilities and call else None,
+                "flags": list(flags),
+                "probabilities": probabilities,
+            }
+        )
+    return calls

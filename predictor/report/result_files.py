@@ -1,0 +1,86 @@
+"""Writing a result's folder."""
+
+from pathlib import Path
+from typing import Any
+
+from predictor.biology import Annotation
+from predictor.biology.enrichment import SIGNIFICANT
+from predictor.dataset import Dataset
+from predictor.methods import CLASSIFIERS
+from predictor.predict import build_predictor
+from predictor.report.candidate_rows import candidate_table
+from predictor.report.contents import DOWNLOADS, GIVEN_GENES, PANEL_PREDICTOR, PLOTS, PREDICTOR
+from predictor.report.findings import Findings
+from predictor.report.formats import as_json, write_files
+from predictor.report.formula import weights_of
+from predictor.report.methods_text import TRANSFORMS, methods_paragraph, references
+from predictor.report.record import run_record
+from predictor.report.summary import result_summary
+from predictor.report.tables import result_tables
+from predictor.result import Result
+from predictor.transforms import NEEDS_ALL_GENES
+
+# What an earlier result in the same folder may have left, and this one may not replace.
+_OPTIONAL = (PANEL_PREDICTOR, "enrichment.tsv", "formula.tsv", *PLOTS)
+
+
+def write_result(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
+    """Write the predictor, `result.json`, the tables, the plots as SVG and `report.html`."""
+    _write(Findings(result, dataset, annotation or Annotation()), Path(folder), for_site=False)
+
+
+def write_page(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
+    """Write what `write_result` does, and `page.html`: the report's body, for the site to put in a page."""
+    _write(Findings(result, dataset, annotation or Annotation()), Path(folder), for_site=True)
+
+
+def write_pngs(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
+    """Write the plots as `plots/*.png`."""
+    from predictor.report.figures import result_pictures
+
+    pictures = result_pictures(Findings(result, dataset, annotation or Annotation()), "png")
+    write_files(Path(folder), {f"plots/{name}.png": picture.data for name, picture in pictures.items()})
+
+
+def _write(findings: Findings, folder: Path, for_site: bool) -> None:
+    from predictor.report.figures import result_pictures
+    from predictor.report.pages import MOST_ROWS, page_files
+
+    result, options = findings.result, findings.result.options
+    summary, record, methods = result_summary(findings), run_record(findings), methods_paragraph(findings)
+    predictors = {PREDICTOR: build_predictor(result, findings.dataset)}
+    if summary["panel"]["file"] == PANEL_PREDICTOR:
+        predictors[PANEL_PREDICTOR] = build_predictor(result, findings.dataset, result.panel.candidate)
+    weights = weights_of(predictors[PREDICTOR].model, options.positive)
+    files: dict[str, Any] = {
+        "result.json": as_json(summary),
+        "record.json": as_json(record),
+        "methods.txt": "\n\n".join([methods, *references(findings)]) + "\n",
+        **result_tables(findings, weights),
+    }
+    if options.genes:
+        files[GIVEN_GENES] = "".join(f"{gene}\n" for gene in ("gene", *options.genes))
+    context = {
+        "title": "Prophet result",
+        "findings": findings,
+        "result": result,
+        "dataset": findings.dataset,
+        "options": options,
+        "summary": summary,
+        "record": record,
+        "methods": methods,
+        "references": references(findings),
+        "weights": weights,
+        "downloads": {name: text for name, text in DOWNLOADS.items() if name in (*files, "report.html")},
+        "table": candidate_table(findings, MOST_ROWS),
+        "classifier_help": CLASSIFIERS[result.candidates[result.best.candidate].classifier].help,
+        "transform": TRANSFORMS[options.transform],
+        "needs_all_genes": options.transform in NEEDS_ALL_GENES,
+        "significant": SIGNIFICANT,
+    }
+    files |= page_files("result.html", context, result_pictures(findings), for_site)
+    for name in _OPTIONAL:
+        (folder / name).unlink(missing_ok=True)
+    write_files(folder, files)
+    for name, predictor in predictors.items():
+        predictor.save(folder / name)
