@@ -1,0 +1,92 @@
+"""A table from data that is already in memory."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from predictor.arrays import Floats
+from predictor.errors import InputError
+from predictor.read import limits
+from predictor.read.body import LARGEST_VALUE
+from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN
+from predictor.read.table import Columns, Table, numbered
+from predictor.read.wording import count, listing, quote, reading
+
+
+def from_frame(
+    frame: Any,
+    labels: Any = None,
+    groups: Any = None,
+    *,
+    genes: Sequence[Any] | None = None,
+    samples: Sequence[Any] | None = None,
+) -> Table:
+    """A table from a DataFrame or an array with one row per sample.
+
+    A DataFrame's text columns become sample annotations. `labels` and `groups` are matched by position, but a
+    Series is joined to a DataFrame by its index, unless that is the default one. `labels` may be a DataFrame.
+    """
+    with reading("The data", "data"):
+        index, columns = None, {}
+        if isinstance(frame, pd.DataFrame):
+            index, texts = frame.index, frame.select_dtypes(exclude="number")
+            columns = _annotations(texts)
+            frame = frame.select_dtypes("number")
+            genes = frame.columns if genes is None else genes
+            samples = index if samples is None else samples
+            frame = frame.to_numpy(float, na_value=np.nan)
+        values = _values(frame)
+        sample_names = _names(samples, "sample", len(values))
+        if repeated := [name for name, times in Counter(sample_names).items() if times > 1]:
+            raise InputError(f"sample names are repeated: {listing(repeated)}.")
+        gene_names = _names(genes, "gene", values.shape[1])
+        if (bad := np.abs(values) > LARGEST_VALUE).any():
+            row, column = np.argwhere(bad)[0]
+            raise InputError(f"gene {quote(gene_names[column])} of sample {quote(sample_names[row])} is infinite.")
+    for name, noun, given in ((CLASS_COLUMN, "labels", labels), (GROUP_COLUMN, "groups", groups)):
+        if given is not None:
+            columns |= _annotations(_aligned(given, name, noun, index, len(values)))
+    return Table(values, gene_names, sample_names, columns)
+
+
+def _values(array: Any) -> Floats:
+    try:
+        values = np.asarray(array, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"it must hold numbers only ({error}).") from None
+    if values.ndim != 2 or not values.size:
+        raise InputError(f"it must be samples x genes, with at least one of each, but its shape is {values.shape}.")
+    limits.check_shape(*values.shape)
+    return values
+
+
+def _names(names: Any, noun: str, size: int) -> tuple[str, ...]:
+    texts = numbered(noun[0].upper(), size) if names is None else tuple(str(name).strip() for name in names)
+    if len(texts) != size or not all(texts):
+        raise InputError(f"it has {count(size, noun)}, and {sum(map(bool, texts)):,} are named.")
+    return texts
+
+
+def _aligned(given: Any, name: str, noun: str, index: pd.Index | None, size: int) -> pd.DataFrame:
+    if not isinstance(given, pd.DataFrame):
+        if np.ndim(given) != 1:
+            raise InputError(f"The {noun} must be a flat list, with one for each sample.", "labels")
+        given = pd.Series(given).to_frame(name)
+    by_position = index is None or (isinstance(given.index, pd.RangeIndex) and index.dtype.kind not in "iu")
+    if not by_position and not given.index.equals(pd.RangeIndex(len(given))):
+        if not given.index.is_unique or not given.index.isin(index).any():
+            raise InputError(f"The index of the {noun} must name each sample of the data once.", "labels")
+        return given.astype(object).reindex(index)
+    if len(given) != size:
+        raise InputError(f"There are {len(given):,} {noun} for {count(size, 'sample')}.", "labels")
+    return given
+
+
+def _annotations(frame: pd.DataFrame) -> Columns:
+    return {
+        str(name): tuple("" if pd.isna(cell) else str(cell).strip() for cell in column)
+        for name, column in frame.items()
+    }

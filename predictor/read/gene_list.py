@@ -1,0 +1,33 @@
+"""A user's own list of genes."""
+
+from pathlib import Path
+
+from predictor.errors import InputError
+from predictor.read import limits
+from predictor.read.cells import common_separators, to_row
+from predictor.read.document import open_lines
+from predictor.read.names import is_named
+from predictor.read.text import Source
+from predictor.read.wording import reading
+
+
+def read_gene_list(path: Source, name: str | None = None) -> tuple[str, ...]:
+    """Gene ids, all on one line or one per line (the first column of a table), without repeats."""
+    with reading(name or Path(path).name, "genes"):
+        with open_lines(path, limits.MAX_SMALL_FILE_BYTES, bool, []) as source:
+            lines = [line for line in source if not line.is_blank and not line.is_comment]
+        if len(lines) == 1:
+            genes = to_row(lines[0], [*common_separators(lines), "\t"][0]).cells
+        else:
+            # An id may hold a comma, so only a mark that every line has is a separator.
+            separator = next((mark for mark in "\t;," if all(mark in line.text for line in lines)), "\t")
+            rows = [to_row(line, separator) for line in lines]
+            column = 1 if rows and not rows[0].cell(0) else 0  # R and pandas number the rows under a blank corner
+            genes = [row.cell(column) for row in rows[column:]]
+        if genes and is_named(genes[0], "gene"):
+            genes = genes[1:]
+        unique = tuple(dict.fromkeys(filter(None, genes)))
+        if not unique:
+            raise InputError("it lists no genes.")
+        limits.check_shape(1, len(unique))
+        return unique

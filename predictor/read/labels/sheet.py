@@ -1,0 +1,141 @@
+"""A sample sheet: one row per sample, in any order, with the samples' names in any one column."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from predictor.errors import InputError
+from predictor.read import limits
+from predictor.read.body import check_width
+from predictor.read.cells import Line, Row, common_separators, to_row, usual_width
+from predictor.read.labels.join import join, loose, no_match
+from predictor.read.names import CLASS_COLUMN, is_named
+from predictor.read.table import Columns, Table, add_column
+from predictor.read.wording import error_at, quote
+
+_MOST_LINES_IN_CELL = 20
+_MOST_CELLS = 2_000_000
+_OPEN_QUOTE = re.compile(r'(?:^|[\t,;])"(?:[^"]++|"")*+$')
+
+
+def cells(lines: list[Line]) -> frozenset[str]:
+    """The cells that are rare enough to be a sample's name."""
+    counts = Counter(cell for row in _rows(lines) for cell in row.cells)
+    return frozenset(cell for cell, times in counts.items() if cell and times <= 2)
+
+
+def read(lines: list[Line], table: Table) -> Table:
+    if not table.samples:
+        raise InputError("a sample sheet is joined by name, but the matrix has no header with the samples' names.")
+    rows = _rows(lines)
+    known = set(map(loose, table.samples))
+    rows = _turned(rows) if _lies_across(rows, known) else rows
+    ids = _id_column(rows, table, known)
+    header, rows = _split_header(rows, ids, known)
+    width = header.filled_width
+    by_name: dict[str, Row] = {}
+    for row in rows:
+        if header.number and row.filled_width > len(header.cells):
+            check_width(row, len(header.cells))
+        first = by_name.setdefault(row.cell(ids), row)
+        if row.cell(ids) and loose(row.cell(ids)) in known and first.cells[:width] != row.cells[:width]:
+            cause = f"the sample {quote(row.cell(ids))} is repeated with other values (first at line {first.number})."
+            raise error_at(row.number, ids, cause)
+    by_name.pop("", None)
+    columns: Columns = {}
+    for column in range(max(width, *(row.filled_width for row in rows))):
+        texts = [row.cell(column) for row in by_name.values()]
+        if column != ids and any(texts):
+            add_column(columns, header.cell(column) or f"column {column + 1}", texts)
+    if not columns:
+        raise InputError("it has the samples' names, but no column of labels beside them.")
+    return join(table, tuple(by_name), columns)
+
+
+def _rows(lines: list[Line]) -> list[Row]:
+    lines = [line for line in _whole_rows(lines) if not line.is_blank]
+    sampled = [line for line in lines if not line.is_comment][-50:] or lines[-50:]
+    separator = max(common_separators(sampled) or ["\t"], key=lambda mark: _regularity(sampled, mark))
+    if sum(line.text.count(separator) + 1 for line in lines) > _MOST_CELLS:
+        raise InputError(f"it has more than {_MOST_CELLS:,} cells. Is this the labels file?")
+    return [to_row(line, separator) for line in lines]
+
+
+def _regularity(lines: list[Line], separator: str) -> tuple[bool, bool, int]:
+    widths = Counter(len(to_row(line, separator).cells) for line in lines)
+    return separator == "\t", separator != " ", max(widths.values(), default=0)
+
+
+def _whole_rows(lines: list[Line]) -> Iterator[Line]:
+    """Rejoin the rows in which a quoted cell holds line breaks."""
+    index = 0
+    while index < len(lines):
+        line, taken = lines[index], 1
+        if line.text.count('"') % 2 and _OPEN_QUOTE.search(line.text):
+            following = lines[index + 1 : index + _MOST_LINES_IN_CELL]
+            closing = next((at for at, other in enumerate(following) if other.text.count('"') % 2), None)
+            if closing is not None and not _OPEN_QUOTE.search(following[closing].text):
+                taken += closing + 1
+        yield Line(line.number, " ".join(part.text for part in lines[index : index + taken]))
+        index += taken
+
+
+def _named(texts: list[str], known: set[str]) -> int:
+    return len(known.intersection(map(loose, texts)))
+
+
+def _lies_across(rows: list[Row], known: set[str]) -> bool:
+    """Whether the samples' names stand in the first row."""
+    across = _named(rows[0].cells, known)
+    return (
+        across > max(len(known) / 2, 1)
+        and across > _named([row.cell(0) for row in rows], known)
+        and (all(_named(row.cells, known) < across for row in rows[1:4]))
+    )
+
+
+def _turned(rows: list[Row]) -> list[Row]:
+    if len(rows) > limits.MAX_TEXT_COLUMNS:
+        raise InputError("it looks like an expression matrix. Is this the labels file?")
+    for row in rows:
+        check_width(row, max(rows[0].filled_width, min(len(row.cells), len(rows[0].cells))))
+    return [Row(rows[0].number, [row.cell(column) for row in rows]) for column in range(rows[0].filled_width)]
+
+
+def _id_column(rows: list[Row], table: Table, known: set[str]) -> int:
+    """The column that names the most samples. Where row numbers or ages could pass for names, the heading decides."""
+    exact = set(table.samples)
+
+    def merit(column: int) -> tuple[int, bool, int]:
+        texts = [row.cell(column) for row in rows]
+        is_headed = any(is_named(text, "sample") for text in texts[:3])
+        return _named(texts, known), is_headed, len(exact.intersection(texts))
+
+    ids = max(range(min(usual_width(rows[::-1]), limits.MAX_TEXT_COLUMNS)), key=merit, default=0)
+    if not merit(ids)[0]:
+        raise no_match([row.cell(0) for row in rows[1:] or rows], table)
+    return ids
+
+
+def _split_header(rows: list[Row], ids: int, known: set[str]) -> tuple[Row, list[Row]]:
+    """The header, made up if there is none, and the rows below it."""
+    first = next(index for index, row in enumerate(rows) if loose(row.cell(ids)) in known)
+    below = [row for row in rows[first:] if not row.cell(0).startswith("#") or loose(row.cell(ids)) in known]
+    width = usual_width(below)
+    above = [row for row in rows[:first] if not row.cell(0).startswith("#") or len(row.cells) == width]
+    above = [_with_corner(row, width, ids) for row in above]
+    # Rows of samples that the matrix lacks may come first, so the header is the first of the fullest rows.
+    fullness = [sum(bool(cell) or column == ids for column, cell in enumerate(row.cells[:width])) for row in above]
+    if not above or max(fullness) < 2:
+        names = [f"column {column + 1}" for column in range(width)]
+        return Row(0, [CLASS_COLUMN] * 2 if max(row.filled_width for row in below) == 2 else names), below
+    start = fullness.index(max(fullness))
+    if width == 2 and start + 1 < len(above) and is_named(above[start + 1].cell(ids), "sample"):
+        start += 1  # a title, which in two columns looks like R's header
+    return above[start], above[start + 1 :] + below
+
+
+def _with_corner(row: Row, width: int, ids: int) -> Row:
+    """R writes no heading above its row names."""
+    is_short = len(row.cells) == width - 1 and not (ids == 0 and is_named(row.cell(0), "sample")) and width > 1
+    return Row(row.number, ["", *row.cells]) if is_short else row

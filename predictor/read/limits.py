@@ -1,0 +1,40 @@
+"""The largest inputs that Prophet accepts."""
+
+from predictor.errors import InputError
+
+MAX_GENES = 250_000
+MAX_SAMPLES = 5_000
+MAX_VALUES = 100_000_000
+MAX_CLASSES = 50
+
+MAX_UPLOAD_BYTES = 2**30
+MAX_TEXT_BYTES = 2**31  # unpacked; room for MAX_VALUES numbers at full precision
+MAX_WORKBOOK_BYTES = 2**29  # unpacked; about 15 million cells
+MAX_SMALL_FILE_BYTES = 2**25  # labels and gene lists, unpacked
+MAX_PREDICTOR_BYTES = 2**28
+MAX_LINES = 5_000_000
+MAX_LABEL_LINES = 100_000
+MAX_LINE_BYTES = 2**23
+MAX_TEXT_COLUMNS = 1_000  # sample annotations, or text columns beside the ids
+MAX_NAME_LENGTH = 1_000  # of a gene id, sample name or label
+
+
+def check_shape(n_samples: int, n_genes: int) -> None:
+    """Refuse a matrix that has reached this size, which may be short of its full one."""
+    if n_samples > MAX_SAMPLES:
+        raise InputError(
+            f"there are more than {MAX_SAMPLES:,} samples, which is the limit. "
+            "If the samples are in rows, name the class column."
+        )
+    if n_genes > MAX_GENES:
+        raise InputError(f"there are more than {MAX_GENES:,} genes, which is the limit.")
+    if n_samples * n_genes > MAX_VALUES:
+        raise too_many_values()
+
+
+def too_many_values() -> InputError:
+    return InputError(f"there are more than {MAX_VALUES:,} values, which is the limit. Filter the genes first.")
+
+
+def too_large(limit: int) -> InputError:
+    return InputError(f"it holds more than {limit / 2**20:,.0f} MB once unpacked, which is the limit.")

@@ -1,0 +1,21 @@
+"""The scale of a matrix, in words."""
+
+from predictor.arrays import Floats
+from predictor.transforms import choose_transform, is_counts
+
+_PHRASES = {
+    "none": "log-scale values",
+    "log-cpm": "raw counts",
+    "log2-floor": "raw intensities with negative values",
+    "log2": "unlogged values such as intensities, TPM or FPKM",
+}
+
+
+def describe_scale(values: Floats, auto_transform: str | None = None) -> str:
+    transform = auto_transform or choose_transform(values)
+    return "small whole numbers" if transform == "none" and is_counts(values) else _PHRASES[transform]
+
+
+def sums_repeats(values: Floats, transform: str) -> bool:
+    """Whether rows with one id are parts of a count, to be summed, rather than measurements, to be averaged."""
+    return transform == "log-cpm" or is_counts(values)
