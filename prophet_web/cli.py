@@ -18,7 +18,13 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 _labels = click.option("--labels", type=_FILE, help="A file with the samples' classes, if the matrix has none.")
-_threads = click.option("--threads", type=click.IntRange(1, 1024), help="Default: one for each core.")
+_threads = click.option(
+    "--threads", type=click.IntRange(1, 1024), envvar="PROPHET_THREADS", help="Default: one for each core."
+)
+_port = click.option("--port", type=click.IntRange(0, 65535), envvar="PROPHET_PORT", default=8000, show_default=True)
+_host = click.option(
+    "--host", envvar="PROPHET_HOST", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
 
 
 def _search_options(*names: str) -> Decorator:
@@ -116,8 +122,8 @@ def inspect(data: Path, labels: Path | None, as_json: bool, **choices: Any) -> N
 
 
 @main.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@_port
+@_host
 @click.option("--data-dir", type=_FOLDER, help="Where jobs are kept. Default: a folder of your user.")
 @_threads
 def serve(host: str, port: int, data_dir: Path | None, threads: int | None) -> None:
@@ -134,3 +140,31 @@ def worker(threads: int | None) -> None:
     from prophet_web import serving
 
     serving.worker(threads)
+
+
+@main.command()
+@_port
+@_host
+def web(host: str, port: int) -> None:
+    """Run the web site alone, in a deployment."""
+    from prophet_web import serving
+
+    serving.web(host, port)
+
+
+@main.command()
+def sweep() -> None:
+    """Recover lost work and send email, in a deployment."""
+    from prophet_web import serving
+
+    serving.sweep()
+
+
+@main.command()
+@click.argument("service", type=click.Choice(["web", "worker", "sweep"]))
+@_port
+def health(service: str, port: int) -> None:
+    """Exit with status 0 if a service on this host is well."""
+    from prophet_web import serving
+
+    sys.exit(0 if serving.is_healthy(service, port) else 1)

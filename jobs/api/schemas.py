@@ -1,0 +1,75 @@
+"""What the API takes and gives. The multipart bodies are described from the forms that validate them."""
+
+from typing import Any, Literal
+
+from django import forms
+from ninja import Field, Schema
+
+from jobs.forms.fields import OptionField
+from jobs.forms.predict import SwitchField
+
+
+class Problem(Schema):
+    message: str
+    field: str | None = Field(description="The option or file to change, if there is one.")
+
+
+class Accepted(Schema):
+    id: str = Field(description="The owner's secret.")
+    view_id: str = Field(description="The secret for sharing: it shows results and can predict.")
+    url: str = Field(description="The job's page, for its owner.")
+    view_url: str
+    warnings: list[str]
+
+
+class JobState(Schema):
+    kind: Literal["train", "predict"]
+    state: Literal["queued", "running", "done", "failed", "cancelled"]
+    progress: float = Field(ge=0, le=1)
+    message: str
+    field: str | None = Field(description="After a failure, the option or file to change, if there is one.")
+    queue_position: int | None
+    seconds_left: float | None
+    expires: str | None = Field(description="When the job will be deleted, if the server has a retention time.")
+    result: dict[str, Any] | None = Field(description="result.json, or a prediction's prediction.json.")
+    files: list[str]
+
+
+class SavedPredictor(Schema):
+    candidate: str
+    file: str
+    url: str
+    holds_training_values: bool
+    message: str
+
+
+def multipart_body(form: forms.Form) -> dict[str, Any]:
+    properties = {name: _property(field) for name, field in form.fields.items()}
+    schema = {"type": "object", "required": ["data"], "properties": properties, "additionalProperties": False}
+    return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
+
+
+def candidate_body() -> dict[str, Any]:
+    candidate = {"type": "string", "description": "An id from candidates.tsv."}
+    schema = {"type": "object", "required": ["candidate"], "properties": {"candidate": candidate}}
+    kinds = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
+    return {"requestBody": {"required": True, "content": {kind: {"schema": schema} for kind in kinds}}}
+
+
+def _property(field: forms.Field) -> dict[str, Any]:
+    described: dict[str, Any] = {"type": "string", "description": str(field.help_text)}
+    if isinstance(field, forms.FileField):
+        described["format"] = "binary"
+    elif isinstance(field, forms.EmailField):
+        described["format"] = "email"
+    elif isinstance(field, SwitchField):
+        described["type"] = "boolean"
+    elif isinstance(field, OptionField):
+        spec = field.spec
+        if spec.choices and spec.many:
+            described["description"] += f" Any of {', '.join(spec.choices)}, separated by commas."
+        elif spec.choices:
+            described["enum"] = list(spec.choices)
+        elif spec.limits and not spec.many:
+            described |= {"type": "integer", "minimum": spec.limits[0], "maximum": spec.limits[1]}
+    return described

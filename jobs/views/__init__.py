@@ -1,0 +1,1 @@
+"""The pages. A GET never changes a job, since mail scanners and browsers open links by themselves."""
