@@ -39,10 +39,14 @@ class Annotation:
     sources: dict[str, dict[str, str]] = field(default_factory=dict)  # option -> {"name", "sha256"}
 
     @property
+    def is_genome_wide(self) -> bool:
+        return self.gene_sets is None or self.gene_sets.genome_wide
+
+    @property
     def description(self) -> str:
         if self.gene_sets is None:
             return human.description()
-        return f"the gene sets of {self.sources['gene_sets']['name']}" if self.sources else "the gene sets supplied"
+        return self.sources["gene_sets"]["name"] if "gene_sets" in self.sources else "the gene sets supplied"
 
     def name(self, ids: Sequence[str]) -> Naming:
         """The genes that the ids of a whole matrix stand for."""

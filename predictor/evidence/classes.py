@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.estimate.interval import wilson
+from predictor.estimate.interval import share_interval
 
 
 class Share(NamedTuple):
@@ -50,10 +50,4 @@ def class_rates(shares: Floats, y: Ints, units: Ints, inflation: float = 1.0) ->
 
 
 def weighted_share(hits: Array, weights: Array, units: Ints, inflation: float) -> Share | None:
-    """The weighted mean of values in [0, 1]. A weight of 0.3 counts as 0.3 of a sample, and a group as at most one."""
-    total = float(weights.sum())
-    if total <= 0:
-        return None
-    share = min(float((hits * weights).sum()) / total, 1.0)
-    size = min(total, total**2 / float((np.bincount(units, weights) ** 2).sum()))
-    return Share(share, *wilson(share, size / inflation))
+    return Share(*share_interval(hits, units, inflation, weights)) if weights.any() else None

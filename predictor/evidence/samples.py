@@ -8,9 +8,8 @@ from predictor.arrays import Floats
 from predictor.dataset import Dataset
 from predictor.result import HeldOut
 
-# A sample is a suspect if this share of its calls is wrong, and its own class gets at most that probability.
+# A sample is a suspect if this share of its calls is wrong, and its own class gets under half of an even chance.
 SUSPECT_WRONG_SHARE = 0.8
-SUSPECT_PROBABILITY = 0.25
 
 
 class SampleCall(NamedTuple):
@@ -19,13 +18,7 @@ class SampleCall(NamedTuple):
     predicted: str | None  # the commonest call; None, like the rest, for a sample that was never held out
     wrong_share: float | None
     own_probability: float | None  # the mean probability of its own class
-
-    @property
-    def is_suspect(self) -> bool:
-        """Wrong every time or nearly so, and not narrowly: a likely outlier, or mislabelled."""
-        if self.wrong_share is None or self.own_probability is None:
-            return False
-        return self.wrong_share >= SUSPECT_WRONG_SHARE and self.own_probability <= SUSPECT_PROBABILITY
+    is_suspect: bool  # a likely outlier, or mislabelled
 
 
 def sample_calls(held_out: HeldOut, probability: Floats, dataset: Dataset) -> list[SampleCall]:
@@ -35,9 +28,10 @@ def sample_calls(held_out: HeldOut, probability: Floats, dataset: Dataset) -> li
     wrong = np.bincount(held_out.sample, held_out.weight * (held_out.call != true_class), n_samples)
     own = np.bincount(held_out.sample, held_out.weight * probability[np.arange(len(true_class)), true_class], n_samples)
     wrong, classes = wrong.round(12), dataset.classes
+    suspect = (wrong >= SUSPECT_WRONG_SHARE) & (own < 0.5 / len(classes))
     return [
-        SampleCall(sample, label, classes[shares[at].argmax()], float(wrong[at]), float(own[at]))
+        SampleCall(sample, label, classes[shares[at].argmax()], float(wrong[at]), float(own[at]), bool(suspect[at]))
         if shares[at].any()
-        else SampleCall(sample, label, None, None, None)
+        else SampleCall(sample, label, None, None, None, False)
         for at, (sample, label) in enumerate(zip(dataset.samples, dataset.labels, strict=True))
     ]

@@ -46,14 +46,17 @@ def usable_genes(values: Floats) -> Ints:
     return np.flatnonzero(varies & (2 * np.isnan(values).sum(axis=0) <= len(values)))
 
 
-def stand_ins(values: Floats, signature: Ints, others: Ints) -> list[list[tuple[int, float]]]:
-    """For each signature gene, the `others` that follow it most closely, as (gene, Pearson's r)."""
+def stand_ins(values: Floats, signature: Ints, among: Ints) -> list[list[tuple[int, float]]]:
+    """For each signature gene, the others in `among` that follow it most closely, as (gene, Pearson's r)."""
     found: list[list[tuple[int, float]]] = [[] for _ in signature]
-    targets = unit_columns(values[:, signature[:MOST_GENES_WITH_STAND_INS]]).T
+    signature = signature[:MOST_GENES_WITH_STAND_INS]
+    targets = unit_columns(values[:, signature]).T
     step = max(1, _BLOCK // max(1, *targets.shape))
-    for start in range(0, len(others), step):
-        block = others[start : start + step]
+    for start in range(0, len(among), step):
+        block = among[start : start + step]
         correlations = targets @ unit_columns(values[:, block])
+        _, rows, columns = np.intersect1d(signature, block, assume_unique=True, return_indices=True)
+        correlations[rows, columns] = 0  # a gene is no stand-in for itself
         for row in np.flatnonzero(correlations.max(axis=1) >= LEAST_CORRELATION):
             close = np.flatnonzero(correlations[row] >= LEAST_CORRELATION)
             close = close[np.argsort(-correlations[row, close], kind="stable")[:MOST_STAND_INS]]

@@ -17,8 +17,6 @@ DOWNLOADS = {
     "methods.txt": "The methods paragraph",
     "result.json": "The figures, for programs",
     "record.json": "Options, versions and checksums",
-    "predictions.tsv": "The calls",
-    "prediction.json": "The calls, for programs",
 }
 
 PLOTS = tuple(
@@ -26,3 +24,7 @@ PLOTS = tuple(
     for name in ("calibration", "enrichment", "gene-counts", "heat-map", "permutation", "roc", "spread")
     for ending in ("svg", "png")
 )
+
+# A prediction's files differ in name from a result's, since `predict --out` may be given the result's folder.
+CALLS = ("predictions.tsv", "prediction.json")
+VALIDATION = ("validation-classes.tsv", "validation-confusion.tsv", "plots/validation.svg", "plots/validation.png")

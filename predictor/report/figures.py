@@ -23,7 +23,8 @@ def result_pictures(findings: Findings, file_format: str = "svg") -> dict[str, P
         plots["permutation"] = partial(permutation.draw, result.permutation_errors, headline, findings.metric)
     if len(result.candidates) > 1:
         plots["spread"] = partial(spread.draw, result)
-    if len(top := findings.signature[: heat_map.MOST_GENES]):
+    if by_direction := sorted(findings.genes[: heat_map.MOST_GENES], key=lambda gene: gene.direction):
+        top = [findings.signature[gene.rank - 1] for gene in by_direction]
         plots["heat-map"] = partial(heat_map.draw, findings.values[:, top], [*map(findings.named, top)], dataset)
     if findings.enrichment.terms:
         plots["enrichment"] = partial(enrichment.draw, findings.enrichment.terms)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from predictor.arrays import Floats, Ints
 from predictor.biology import Annotation, Enrichment, enrich
 from predictor.biology.annotation import Naming
@@ -100,8 +98,7 @@ class Findings:
     def genes(self) -> list[Gene]:
         """The signature of the best candidate."""
         marked, difference, size = (part.tolist() for part in effects(self.values[:, self.signature], self.dataset.y))
-        others = self._usable[np.isin(self._usable, self.signature, invert=True, kind="table")]
-        close, classes = stand_ins(self.values, self.signature, others), self.dataset.classes
+        close, classes = stand_ins(self.values, self.signature, self._usable), self.dataset.classes
         return [
             Gene(
                 self.dataset.genes[gene],

@@ -36,7 +36,10 @@ def as_json(value: Any) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
+def write_files(folder: Path, files: Mapping[str, str | bytes], outdated: Iterable[str] = ()) -> None:
+    """`outdated` names what an earlier run may have left in the folder, and this one may not replace."""
+    for name in outdated:
+        (folder / name).unlink(missing_ok=True)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)

@@ -159,7 +159,8 @@ def _enrichment(findings: Findings) -> str:
     return (
         f"The signature's {counted(enrichment.n_signature, 'gene')} "
         f"{'(after collapsing probes) ' if findings.annotation.gene_map else ''}were compared with the other "
-        f"{enrichment.n_measured - enrichment.n_signature:,} measured genes by one-sided Fisher's exact tests with "
-        f"Benjamini-Hochberg correction, over {counted(len(enrichment.terms), 'term')} of "
+        f"{enrichment.n_measured - enrichment.n_signature:,} measured genes "
+        f"{'that had an annotation ' if findings.annotation.is_genome_wide else ''}by one-sided Fisher's exact tests "
+        f"with Benjamini-Hochberg correction, over {counted(len(enrichment.terms), 'term')} of "
         f"{findings.annotation.description}."
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from predictor.evidence.validation import validate
 from predictor.predict import FLAGS, Prediction
+from predictor.report.contents import VALIDATION
 from predictor.report.formats import as_json, tsv, write_files
 from predictor.report.summary import FORMAT, assessment_summary, error_summary
 from predictor.report.tables import assessment_tables
@@ -48,13 +49,13 @@ def write_prediction(prediction: Prediction, folder: str | Path, for_site: bool 
             "error": error_summary(validation.error, validation.balanced),
             **assessment_summary(validation.assessment),
         }
-        files |= assessment_tables(validation.assessment)
+        files |= {f"validation-{name}": text for name, text in assessment_tables(validation.assessment).items()}
     if validation and validation.assessment.rocs:
         from predictor.report.plots import canvas, roc
 
         rocs = validation.assessment.rocs
-        pictures["roc"] = canvas.render(lambda: roc.draw(rocs))
-        files["plots/roc.png"] = canvas.render(lambda: roc.draw(rocs), "png").data
+        pictures["validation"] = canvas.render(lambda: roc.draw(rocs))
+        files["plots/validation.png"] = canvas.render(lambda: roc.draw(rocs), "png").data
     tally = Counter(prediction.calls)
     context = {
         "title": "Prophet predictions",
@@ -66,7 +67,9 @@ def write_prediction(prediction: Prediction, folder: str | Path, for_site: bool 
         "validation": validation,
     }
     files |= {"prediction.json": as_json(summary), **page_files("prediction.html", context, pictures, for_site)}
-    write_files(Path(folder), files)
+    if (Path(folder) / "result.json").exists():
+        files["predictions.html"] = files.pop("report.html")  # the training report stays
+    write_files(Path(folder), files, outdated=VALIDATION)
 
 
 def _calls(prediction: Prediction) -> list[dict[str, Any]]:

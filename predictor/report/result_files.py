@@ -20,9 +20,6 @@ from predictor.report.tables import result_tables
 from predictor.result import Result
 from predictor.transforms import NEEDS_ALL_GENES
 
-# What an earlier result in the same folder may have left, and this one may not replace.
-_OPTIONAL = (PANEL_PREDICTOR, "enrichment.tsv", "formula.tsv", *PLOTS)
-
 
 def write_result(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
     """Write the predictor, `result.json`, the tables, the plots as SVG and `report.html`."""
@@ -79,8 +76,6 @@ def _write(findings: Findings, folder: Path, for_site: bool) -> None:
         "significant": SIGNIFICANT,
     }
     files |= page_files("result.html", context, result_pictures(findings), for_site)
-    for name in _OPTIONAL:
-        (folder / name).unlink(missing_ok=True)
-    write_files(folder, files)
+    write_files(folder, files, outdated=(PANEL_PREDICTOR, "enrichment.tsv", "formula.tsv", *PLOTS))
     for name, predictor in predictors.items():
         predictor.save(folder / name)

@@ -47,7 +47,7 @@ def _candidates(findings: Findings) -> str:
 
 def _samples(findings: Findings) -> str:
     suspects = set(findings.suspects)
-    rows = ([*call, call in suspects] for call in findings.samples)
+    rows = ([*call[:-1], call in suspects] for call in findings.samples)
     return tsv(["sample", "class", "predicted", "wrong_share", "own_class_probability", "suspect"], rows)
 
 

@@ -40,10 +40,10 @@ def test_stand_ins_are_the_most_correlated_other_genes(monkeypatch, block):
     values = np.tile(rng.normal(size=(30, 8)), 6) + rng.normal(0, 0.5, (30, 48))
     values[:, 0] = rng.normal(size=30)
     correlations = np.corrcoef(values.T)
-    found = stand_ins(values, np.arange(8), np.arange(8, 48))
+    found = stand_ins(values, np.arange(8), np.arange(48))
     assert {len(close) for close in found} >= {0, 3}
     for gene, close in enumerate(found):
         expected = [
-            other for other in np.argsort(-correlations[gene]) if other >= 8 and correlations[gene, other] >= 0.8
+            other for other in np.argsort(-correlations[gene]) if other != gene and correlations[gene, other] >= 0.8
         ]
         assert close == [(other, pytest.approx(correlations[gene, other], abs=1e-5)) for other in expected[:3]]

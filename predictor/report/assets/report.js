@@ -37,14 +37,16 @@
     return row.dataset.genes ? row.dataset.genes.split(" ").map((index) => table.geneNames[index]) : [];
   }
 
-  // A cell such as "Not discretised" is left out, or typing "discretised" would match every row.
   function searchText(table, row) {
-    const cells = [...row.cells].map((cell) => cell.textContent).filter((text) => !row.dataset.id || !text.startsWith("Not "));
+    const cells = [...row.cells].map((cell) => cell.textContent);
     return [...cells, ...genesOf(table, row)].join(" ").toLowerCase();
   }
 
+  const showAllRows = (frame) => frame.classList.add("is-in-use");
+
   function filter(id) {
     const table = document.getElementById(id);
+    showAllRows(table.parentElement);
     const words = document.querySelector(`[data-filters="${id}"]`).value.toLowerCase().split(/\s+/);
     const leadersOnly = document.querySelector(`[data-leaders="${id}"]`)?.checked;
     for (const row of rowsOf(table)) {
@@ -101,6 +103,7 @@
     all(".report [data-filters], .report [data-leaders]").forEach((input) =>
       input.addEventListener("input", () => filter(input.dataset.filters ?? input.dataset.leaders)),
     );
+    all(".report .is-long").forEach((frame) => frame.addEventListener("scroll", () => showAllRows(frame)));
     all(".report [data-copies]").forEach((button) => button.addEventListener("click", () => copy(button)));
     all("#candidate-table").forEach(connectCandidates);
     addEventListener("beforeprint", () => all(".report details:not(:has(form))").forEach((part) => (part.open = true)));

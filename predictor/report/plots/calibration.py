@@ -10,8 +10,8 @@ _IDEAL: Style = {"color": MUTED, "linewidth": 0.8, "linestyle": ":"}
 
 
 def draw(bins: list[Bin], n_classes: int) -> Figure:
-    legend = Legend(["Calls, 95% interval", "Ideal"], [_POINT, _IDEAL], HALF)
-    figure, axes = single_plot(HALF, 3.1, "Probability given to the call", "Calls that were right", below=legend.height)
+    legend = Legend(["95% interval", "Ideal"], [_POINT | {"linestyle": "-"}, _IDEAL], HALF)
+    figure, axes = single_plot(HALF, 2.9, "Probability given to the call", "Calls that were right", below=legend.height)
     claimed = [item.claimed for item in bins]
     right, low, high = zip(*(item.right for item in bins), strict=True)
     axes.plot([0, 1], [0, 1], **_IDEAL)

@@ -8,10 +8,13 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from predictor.arrays import Floats
 
 INK, MUTED, RULE, ACCENT = "#1c2430", "#55606e", "#dde2e8", "#0b5cad"
 # Okabe and Ito's colours, but for their yellow, which is too faint on white.
@@ -19,7 +22,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 DASHES = ("-", "--", ":")
 
-HALF, WIDE = 4.8, 10.0  # inches
+HALF, WIDE = 4.4, 10.0  # inches
 POINTS = 10  # the size of text
 CHARACTER = 0.085  # about the width of one, in inches
 LINE = 0.21
@@ -42,6 +45,7 @@ _STYLE: Any = {
     "axes.axisbelow": True,
     "axes.titlesize": POINTS,
     "axes.titley": 1.0,  # spares measuring the text around it
+    "lines.solid_capstyle": "butt",
     "grid.color": "#e9ecf0",
     "xtick.color": MUTED,
     "ytick.color": MUTED,
@@ -119,8 +123,14 @@ def label_axes(axes: Axes, x_label: str, y_label: str) -> None:
 
 
 def as_percent(axis: Any) -> None:
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(100 * value, 6):g}%"))
+
+
+def error_range(errors: Floats) -> tuple[float, float]:
+    """Limits that spread close errors out, though never over less than 5 points."""
+    margin = max(0.06 * np.ptp(errors), (0.05 - np.ptp(errors)) / 2)
+    return max(errors.min() - margin, -0.06 * max(errors.max(), 0.05)), errors.max() + margin
 
 
 class Legend(NamedTuple):

@@ -16,6 +16,7 @@ from predictor.report.plots.canvas import (
     Style,
     add_axes,
     as_percent,
+    error_range,
     label_axes,
     series_style,
 )
@@ -33,14 +34,15 @@ def draw(result: Result) -> Figure:
     panels, home = _panels(result)
     names = list(dict.fromkeys(name for series in panels.values() for name in series))
     styles = {name: series_style(index) | {"markersize": 4} for index, name in enumerate(names)}
-    legend = Legend([*names, "Chosen", "Guessing"], [*styles.values(), _CHOSEN | {"markersize": 10}, _BASELINE], WIDE)
+    limits, baseline = error_range(result.search_errors), result.headline().baseline
+    keys = styles | {"Chosen": _CHOSEN | {"markersize": 10}}
+    keys |= {"Baseline": _BASELINE} if limits[0] < baseline < limits[1] else {}
+    legend = Legend(list(keys), list(keys.values()), WIDE)
     rows = -(-len(panels) // MOST_PANELS_ACROSS)
     columns = -(-len(panels) // rows)
     figure = Figure((WIDE, legend.height + 3.3 * rows))
     width = (WIDE - 0.8) / columns
     sizes = sorted({candidate.n_genes for candidate in result.candidates})
-    baseline = result.headline().baseline
-    top = 1.08 * max(result.search_errors.max(), baseline)
     for index, (title, series) in enumerate(panels.items()):
         row, column = divmod(index, columns)
         axes = add_axes(figure, 0.75 + column * width, legend.height + 0.55 + 3.3 * (rows - 1 - row), width - 0.2, 2.45)
@@ -50,7 +52,7 @@ def draw(result: Result) -> Figure:
         if title == home:
             best = result.best.candidate
             axes.plot(np.log(result.candidates[best].n_genes), result.search_errors[best], clip_on=False, **_CHOSEN)
-        axes.set(title=title, ylim=(-0.03 * top, top))
+        axes.set(title=title, ylim=limits)
         label_axes(axes, "Genes", "" if column else "Search error")
         _mark_sizes(axes, sizes, width)
         as_percent(axes.yaxis)

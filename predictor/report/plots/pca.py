@@ -29,7 +29,7 @@ def draw(coordinates: Floats, shares: Sequence[float], labels: Sequence[str | No
         style = series_style(code) if code >= 0 else {"color": "#888888", "marker": "x"}
         styles.append(style | {"linestyle": "", "alpha": 0.8})
         members.append(coordinates[y == code])
-    legend = Legend(names, styles, HALF + 0.6)
+    legend = Legend(names, styles, HALF + 1)
     axis_names = [f"Component {number} ({share:.0%} of the variance)" for number, share in enumerate(shares, 1)]
     figure, axes = single_plot(legend.width, 3.4, axis_names[0], axis_names[1], below=legend.height)
     for points, style in zip(members, styles, strict=True):

@@ -15,7 +15,7 @@ def draw(rocs: dict[str, Roc]) -> Figure:
         for index in range(len(rocs))
     ]
     legend = Legend(names, styles, HALF)
-    figure, axes = single_plot(HALF, 3.1, "False alarms (1 − specificity)", "Sensitivity", below=legend.height)
+    figure, axes = single_plot(HALF, 2.9, "False alarms (1 − specificity)", "Sensitivity", below=legend.height)
     axes.plot([0, 1], [0, 1], color=MUTED, linewidth=0.8, linestyle=":")
     for curve, style in zip(rocs.values(), styles, strict=True):
         axes.plot(curve.false_positive, curve.true_positive, **style)

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from predictor.report.plots.canvas import ACCENT, CHARACTER, INK, WIDE, as_percent, short, single_plot
+from predictor.report.plots.canvas import ACCENT, CHARACTER, INK, WIDE, as_percent, error_range, short, single_plot
 from predictor.report.words import traits
 from predictor.result import Result
 
@@ -22,7 +22,7 @@ def draw(result: Result) -> Figure:
     axes.hlines(place, low, high, color=ACCENT, linewidth=1, zorder=1)
     axes.add_collection(PolyCollection(list(corners.transpose(2, 0, 1)), facecolor="#cfe2f5", edgecolor=ACCENT))
     axes.vlines(median, place - 0.32, place + 0.32, color=INK, linewidth=2)
-    axes.set(xlim=(-0.002, 1.04 * max(high.max(), 0.05)), ylim=(place[-1] + 0.7, -0.7), yticks=[])
+    axes.set(xlim=error_range(result.search_errors), ylim=(place[-1] + 0.7, -0.7), yticks=[])
     for name, row in zip(names, place, strict=True):
         axes.text(-0.01, row, name, ha="right", va="center", transform=axes.get_yaxis_transform())
     as_percent(axes.xaxis)

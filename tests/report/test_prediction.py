@@ -1,0 +1,79 @@
+import csv
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+from predictor.predict import Predictor
+from predictor.read import read_table
+from predictor.report import predictions_tsv, write_prediction
+from tests.helpers import matrix_text, synthetic
+from tests.report.helpers import Page
+
+NEW = synthetic((20, 15), shift=0.7, seed=5)
+NEW = replace(NEW, samples=tuple(f"new{index}" for index in range(35)))
+
+
+@pytest.fixture
+def predict(run, tmp_path):
+    def predict(text):
+        (tmp_path / "new.tsv").write_text(text)
+        prediction = Predictor.load(run.folder / "predictor.json").predict(read_table(tmp_path / "new.tsv"))
+        write_prediction(prediction, tmp_path)
+        summary = json.loads((tmp_path / "prediction.json").read_text())
+        return prediction, summary, Page((tmp_path / "page.html").read_text("utf-8"))
+
+    return predict
+
+
+def test_external_validation_matches_scikit_learn(predict, tmp_path):
+    prediction, summary, page = predict(matrix_text(NEW))
+    validation, truth = summary["validation"], NEW.labels
+    assert validation["error"]["estimate"] == pytest.approx(1 - metrics.accuracy_score(truth, prediction.calls))
+    assert validation["error"]["balanced"] == pytest.approx(
+        1 - metrics.balanced_accuracy_score(truth, prediction.calls)
+    )
+    assert validation["confusion"] == metrics.confusion_matrix(truth, prediction.calls).tolist()
+    area = metrics.roc_auc_score(NEW.y, prediction.probabilities[:, 1])
+    assert validation["per_class"]["b"]["auc"]["estimate"] == pytest.approx(area)
+    assert f"{validation['n_wrong']} of 35 labelled samples" in page.text
+    assert all((tmp_path / link.removeprefix("files/")).is_file() for link in page.links)
+
+
+def test_unlabelled_samples_get_calls_and_no_validation(predict):
+    lines = matrix_text(NEW).splitlines(keepends=True)
+    prediction, summary, page = predict("".join([lines[0], *lines[2:]]))
+    header, *rows = csv.reader(predictions_tsv(prediction).splitlines(), delimiter="\t")
+    assert header == ["sample", "predicted", "probability", "flags", "a", "b"]
+    assert [tuple(row[:2]) for row in rows] == list(zip(NEW.samples, prediction.calls, strict=True))
+    assert all(row[2] == row[header.index(row[1])] for row in rows)
+    assert "validation" not in summary
+    assert "External validation" not in page.text
+
+
+def test_blank_foreign_and_training_samples_are_left_out_of_the_validation(predict, run):
+    values = NEW.values.copy()
+    values[0, :50], values[1] = np.nan, run.dataset.values[0]
+    _, summary, page = predict(matrix_text(replace(NEW, values=values, labels=("a", "a", "other", *NEW.labels[3:]))))
+    assert summary["predictions"][0]["predicted"] is None
+    assert summary["validation"]["n_samples"] == 32
+    assert "Left out: 3 samples" in page.text
+
+
+def test_samples_of_one_class_get_no_verdict_or_roc(predict):
+    _, summary, page = predict(matrix_text(replace(NEW, labels=("a",) * 35)))
+    assert summary["validation"]["per_class"]["a"]["auc"] is None
+    assert "all of one class" in page.text
+    assert "than the baseline" not in page.text
+
+
+def test_predicting_into_the_results_folder_replaces_none_of_its_files(predict, run, tmp_path):
+    prediction, _, _ = predict(matrix_text(NEW))
+    folder = shutil.copytree(run.folder, tmp_path / "result")
+    before = {path: path.read_bytes() for path in folder.rglob("*.*")}
+    write_prediction(prediction, folder, for_site=False)
+    assert {path: path.read_bytes() for path in before} == before
+    assert "External validation" in (folder / "predictions.html").read_text("utf-8")
