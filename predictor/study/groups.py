@@ -18,7 +18,7 @@ def make_groups(
 ) -> tuple[tuple[str, ...] | None, list[str]]:
     """Each sample's group, from the group column's cells and the replicates, with notes. None if there are none."""
     notes = []
-    declared = _declared_pairs(cells or ())
+    declared = declared_pairs(cells or ())
     if cells and (blank := [sample for sample, cell in zip(samples, cells, strict=True) if is_gap(cell)]):
         notes.append(f"Each sample with no group is a group of its own: {listing(blank)}.")
     before = connect(len(samples), declared)
@@ -38,7 +38,7 @@ def make_groups(
     return tuple(names[first] for first in firsts), notes
 
 
-def _declared_pairs(cells: Sequence[str]) -> list[Pair]:
+def declared_pairs(cells: Sequence[str]) -> list[Pair]:
     firsts: dict[str, int] = {}
     return [(firsts.setdefault(spelling_key(cell), at), at) for at, cell in enumerate(cells) if not is_gap(cell)]
 
@@ -78,4 +78,4 @@ def patient_question(column: str) -> InputError:
 
 def is_split(cells: Sequence[str], groups: Sequence[str]) -> bool:
     """Whether samples that share a cell are found in different groups."""
-    return any(groups[one] != groups[other] for one, other in _declared_pairs(cells))
+    return any(groups[one] != groups[other] for one, other in declared_pairs(cells))

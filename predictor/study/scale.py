@@ -3,7 +3,8 @@
 from predictor.arrays import Floats
 from predictor.transforms import choose_transform, is_counts
 
-_PHRASES = {
+SCALES = {
+    "small counts": "small whole numbers",
     "none": "log-scale values",
     "log-cpm": "raw counts",
     "log2-floor": "raw intensities with negative values",
@@ -13,7 +14,7 @@ _PHRASES = {
 
 def describe_scale(values: Floats, auto_transform: str | None = None) -> str:
     transform = auto_transform or choose_transform(values)
-    return "small whole numbers" if transform == "none" and is_counts(values) else _PHRASES[transform]
+    return SCALES["small counts" if transform == "none" and is_counts(values) else transform]
 
 
 def sums_repeats(values: Floats, transform: str) -> bool:

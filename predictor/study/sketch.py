@@ -11,10 +11,14 @@ def varying_genes(values: Floats, most: int) -> Ints:
     return varying[np.linspace(0, len(varying) - 1, min(most, len(varying))).astype(int)]
 
 
+def column_means(values: Floats) -> Floats:
+    """Leaving out gaps, and 0 for a column that has nothing else."""
+    known = ~np.isnan(values)
+    return np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
+
+
 def centred(values: Floats) -> Floats:
     """Each gene less its mean, with 0 for a gap."""
-    gaps = np.isnan(values)
-    filled = np.where(gaps, 0, values)
-    filled -= filled.sum(axis=0) / np.maximum(len(values) - gaps.sum(axis=0), 1)
-    filled[gaps] = 0
-    return filled
+    deviations = values - column_means(values)
+    deviations[np.isnan(deviations)] = 0
+    return deviations

@@ -1,0 +1,65 @@
+"""The known classes and groups of new samples, for an external validation."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from predictor.arrays import Floats, Ints
+from predictor.read import Table
+from predictor.read.cells import is_gap
+from predictor.read.names import GROUP_COLUMN, spelling_key
+from predictor.read.wording import listing, quote
+from predictor.study import columns
+from predictor.study.groups import declared_pairs
+from predictor.study.replicates import connect, replicate_pairs
+
+Labels = tuple[str | None, ...]
+
+
+def true_labels(table: Table, name: str | None, classes: Sequence[str]) -> tuple[Labels | None, list[str]]:
+    """The labels, spelt as the predictor spells its classes, and notes."""
+    column = columns.find_column(table, name, "class_column") if name else _class_column(table, classes)
+    if column is None:
+        choices = columns.class_columns(table)
+        note = f"To validate the calls, choose the column that holds the classes (--class-column): {listing(choices)}."
+        return None, [note] if choices else []
+    labels = _respelt(table.columns[column], classes)
+    notes = [f"The true classes were taken from the column {quote(column)}."] if len(table.columns) > 1 else []
+    if unknown := sorted({label for label in labels if label and label not in classes}):
+        notes.append(
+            f"Samples labelled {listing(unknown)} do not count in the validation, since the predictor knows only "
+            f"{listing(classes)}."
+        )
+    return labels, notes
+
+
+def _class_column(table: Table, classes: Sequence[str]) -> str | None:
+    """The one column that uses the predictor's class names, or else the one that training would pick."""
+    usual = columns.choose_class_column(table, None)
+    fitting = [name for name, cells in table.columns.items() if _fits(_respelt(cells, classes), classes)]
+    # Codes such as 0 and 1 could stand for anything, so a column of them is not picked on that alone.
+    if usual in fitting or not fitting or all(name.isdigit() for name in classes):
+        return usual
+    return fitting[0] if len({table.columns[name] for name in fitting}) == 1 else None
+
+
+def _fits(labels: Labels, classes: Sequence[str]) -> bool:
+    return 2 * sum(label in classes for label in labels) > sum(label is not None for label in labels)
+
+
+def _respelt(cells: Sequence[str], classes: Sequence[str]) -> Labels:
+    keys = Counter(map(spelling_key, classes))
+    spellings = {spelling_key(name): name for name in classes if keys[spelling_key(name)] == 1}
+    return tuple(None if is_gap(cell) else spellings.get(spelling_key(cell), cell) for cell in cells)
+
+
+def find_units(table: Table, labels: Labels | None, values: Floats) -> Ints:
+    """Patients and replicates count once in a validation's interval. Grouping can only widen it, so nobody is asked."""
+    if labels is None:
+        return np.arange(len(table.samples))
+    pairs = replicate_pairs(values, [label or "" for label in labels])
+    for name, cells in table.columns.items():
+        if name == GROUP_COLUMN or columns.looks_like_patients(name, cells):
+            pairs += declared_pairs(cells)
+    return np.unique(connect(len(labels), pairs), return_inverse=True)[1]
