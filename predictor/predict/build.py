@@ -9,6 +9,7 @@ from predictor.predict.reference import Reference
 from predictor.predict.scale import Scale
 from predictor.predict.whole_list import WholeList
 from predictor.result import Result
+from predictor.search.blas import one_blas_thread
 from predictor.search.model import fit_model
 from predictor.study.scale import describe_scale, sums_repeats
 from predictor.study.sketch import varying_genes
@@ -31,6 +32,8 @@ def build_predictor(result: Result, dataset: Dataset, candidate_index: int | Non
     values = transformed.take(chosen, axis=1)
     reference = Reference.fit(tuple(dataset.genes[gene] for gene in chosen), values)
     scale_name = describe_scale(dataset.values, dataset.auto_transform)
+    with one_blas_thread():
+        novelty = Novelty.fit(values, dataset.y, dataset.units, len(signature))
     return Predictor(
         model=model,
         transform=transform,
@@ -40,6 +43,6 @@ def build_predictor(result: Result, dataset: Dataset, candidate_index: int | Non
         whole_list=WholeList.fit(dataset, transform) if transform in NEEDS_ALL_GENES else None,
         reference=reference,
         scale=Scale.fit(scale_name, is_counts(dataset.values), reference, values),
-        novelty=Novelty.fit(values, dataset.y, dataset.units, len(signature)),
+        novelty=novelty,
         fingerprints=Fingerprints.fit(reference, values, len(signature)),
     )

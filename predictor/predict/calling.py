@@ -14,7 +14,7 @@ from predictor.predict.truth import find_units, true_labels
 from predictor.read import Table
 from predictor.read.wording import count, listing
 from predictor.study import columns
-from predictor.study.genes import dates_note, gather, repeats_note
+from predictor.study.genes import gather, repeats_note
 from predictor.transforms import apply_transform
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def _reference_values(
         predictor.whole_list.check(present, predictor.transform, examples)
     absent = [gene for gene in signature if not present[places[gene]]]
     notes = check_signature(signature, absent, examples, allow_missing_genes)
-    notes += repeats_note(table.genes, predictor.sums_repeats) + dates_note(table.genes)
+    notes += repeats_note(table.genes, predictor.sums_repeats)
 
     raw = gather(table.values, sources, predictor.sums_repeats, slice(None))
     marks = {"missing-genes": np.full(len(raw), bool(absent))}

@@ -1,15 +1,16 @@
 """Whether a sample is unlike the training data.
 
-Three measures compare it with its nearest class centre. Each has a limit, set by how training samples fare when
-they are held out:
+There are four measures. Each has a limit, set by how the training samples fare when they are held out:
 
-- distance: the mean squared difference over the reference genes, in within-class SDs;
-- disorder: that distance over what it would be if the sample's values were shuffled across genes;
-- signature: the distance over the signature genes alone.
+- distance: the mean squared difference from the nearest class centre, in within-class SDs;
+- signature: the same over the signature genes alone;
+- disorder: the distance over what it would be if the sample's values were shuffled across genes;
+- incoherence: how little of the sample lies along the main axes in which genes vary together, where 1 is chance.
+  For log ratios, whose genes all have about the same mean and spread, only this shows a shuffle.
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,49 +19,64 @@ from predictor.predict import fields
 from predictor.predict.reference import SMALLEST_SPREAD
 from predictor.study.sketch import centred, column_means
 
-_FOLDS = 10
-_DEVIATIONS = 3.0
+_FOLDS = 5
+_MOST_AXES = 8
+_SAMPLES_PER_AXIS = 5  # so that an axis is a summary, and never one sample's profile
+_MOST_SAMPLES_FOR_AXES = 200
+_CLIP = 3  # SDs
+
+_DEVIATIONS = 2.5
 _QUANTILE = 0.98
 # The signature was chosen on the training samples, which therefore lie closer to their centres than new ones will.
-_SIGNATURE_MARGIN = 3.0
+_SIGNATURE_MARGIN = 2.5
 _FEWEST_GENES = 100  # or half of the reference, if that is fewer
+
+
+class Shape(NamedTuple):
+    """Where the training samples lie, in the reference's genes."""
+
+    centres: Floats  # classes x genes
+    middle: Floats
+    spreads: Floats
+    axes: Floats  # axes x genes, orthonormal
 
 
 @dataclass(frozen=True, eq=False)
 class Novelty:
-    centres: Floats  # classes x reference genes
-    spreads: Floats
-    limits: Floats  # of the three measures
+    shape: Shape
+    limits: Floats  # of the four measures
 
     @classmethod
     def fit(cls, values: Floats, y: Ints, units: Ints, n_signature: int) -> "Novelty":
         filled, n_classes = centred(values) + column_means(values), int(y.max()) + 1
-        measures, folds = np.empty((len(y), 3)), _folds(y, units)
+        measures, folds = np.empty((len(y), 4)), _folds(y, units)
         for fold in np.unique(folds):
             held = folds == fold
-            centres, spreads = _classes(filled[~held], y[~held], n_classes)
-            measures[held] = _measure(values[held], centres, spreads, n_signature)
-        distance, disorder, signature = (_limit(column) for column in measures.T)
-        # A shuffled sample's disorder is about 1. Halfway to that adds next to no false alarms to the distance's.
-        limits = np.array([distance, max(disorder, (disorder + 1) / 2), signature * _SIGNATURE_MARGIN])
-        return cls(*map(fields.rounded, (*_classes(filled, y, n_classes), limits)))
+            measures[held] = _measure(values[held], _shape(filled[~held], y[~held], n_classes), n_signature)
+        distance, signature, disorder, incoherence = (_limit(column) for column in measures.T)
+        # The last two are about 1 for a shuffled sample. Limits kept near that add few false alarms to the first's.
+        limits = [distance, signature * _SIGNATURE_MARGIN, max(disorder, (disorder + 1) / 2), max(incoherence, 0.25)]
+        return cls(Shape(*map(fields.rounded, _shape(filled, y, n_classes))), fields.rounded(np.array(limits)))
 
     def flags(self, values: Floats, n_signature: int) -> Array:
-        is_past = _measure(values, self.centres, self.spreads, n_signature) > self.limits
-        is_broad = np.count_nonzero(~np.isnan(values[:, n_signature:]), axis=1) >= _FEWEST_GENES
-        is_broad |= 2 * np.count_nonzero(~np.isnan(values), axis=1) > values.shape[1]
-        return (is_broad & is_past[:, :2].any(axis=1)) | is_past[:, 2]
+        is_past = _measure(values, self.shape, n_signature) > self.limits
+        known = ~np.isnan(values)
+        is_broad = (known[:, n_signature:].sum(axis=1) >= _FEWEST_GENES) | (known.mean(axis=1) > 0.5)
+        is_whole = known.mean(axis=1) > 0.8
+        return is_past[:, 1] | (is_broad & (is_past[:, 0] | is_past[:, 2])) | (is_whole & is_past[:, 3])
 
     def to_dict(self) -> dict[str, Any]:
-        return {"centres": self.centres.tolist(), "spreads": self.spreads.tolist(), "limits": self.limits.tolist()}
+        return {name: array.tolist() for name, array in (self.shape._asdict() | {"limits": self.limits}).items()}
 
     @classmethod
     def from_dict(cls, data: Any, n_classes: int, n_genes: int) -> "Novelty":
-        return cls(
+        shape = Shape(
             fields.numbers(data, "centres", (n_classes, n_genes)),
+            fields.numbers(data, "middle", (n_genes,)),
             fields.numbers(data, "spreads", (n_genes,), SMALLEST_SPREAD),
-            fields.numbers(data, "limits", (3,), 0),
+            fields.numbers(data, "axes", (min(len(fields.get(data, "axes", list)), _MOST_AXES), n_genes)),
         )
+        return cls(shape, fields.numbers(data, "limits", (4,), 0))
 
 
 def _folds(y: Ints, units: Ints) -> Ints:
@@ -69,32 +85,39 @@ def _folds(y: Ints, units: Ints) -> Ints:
     return np.argsort(np.argsort(y[firsts], kind="stable"))[units] % _FOLDS
 
 
-def _classes(values: Floats, y: Ints, n_classes: int) -> tuple[Floats, Floats]:
-    """Class centres and the pooled SDs, raised a little so that a nearly constant gene cannot decide alone."""
-    centres = np.array([column_means(values[y == k] if (y == k).any() else values) for k in range(n_classes)])
+def _shape(values: Floats, y: Ints, n_classes: int) -> Shape:
+    middle = values.mean(axis=0)
+    centres = np.array([values[y == k].mean(axis=0) if (y == k).any() else middle for k in range(n_classes)])
     spreads = np.sqrt(((values - centres[y]) ** 2).sum(axis=0) / max(len(y) - n_classes, 1))
-    usual = np.median(spreads[spreads > 0]) if spreads.any() else 1.0
-    return centres, np.maximum(spreads + usual / 4, SMALLEST_SPREAD)
+    # Raised a little, so that a nearly constant gene cannot decide alone.
+    spreads = np.maximum(spreads + (np.median(spreads[spreads > 0]) if spreads.any() else 1) / 4, SMALLEST_SPREAD)
+    points = _deviations(values[:: 1 + len(values) // _MOST_SAMPLES_FOR_AXES], middle, spreads)
+    variances, vectors = np.linalg.eigh(points @ points.T)
+    leading = np.flatnonzero(variances > 1e-6)[::-1][: min(_MOST_AXES, len(points) // _SAMPLES_PER_AXIS)]
+    return Shape(centres, middle, spreads, (vectors[:, leading] / np.sqrt(variances[leading])).T @ points)
 
 
-def _measure(values: Floats, centres: Floats, spreads: Floats, n_signature: int) -> Floats:
-    """Samples x the three measures. Each row depends on its own sample alone."""
+def _deviations(values: Floats, middle: Floats, spreads: Floats) -> Floats:
+    """Standardised, without the sample's overall level, which a shuffle keeps."""
+    return centred(np.clip((values - middle) / spreads, -_CLIP, _CLIP).T).T
+
+
+def _measure(values: Floats, shape: Shape, n_signature: int) -> Floats:
+    """Samples x the four measures. Each row depends on its own sample alone."""
     known = ~np.isnan(values)
-    weights, filled = known / spreads**2, np.where(known, values, 0)
+    weights, filled = known / shape.spreads**2, np.where(known, values, 0)
     level = column_means(values.T)[:, None]
-    variance = column_means(((values - level) ** 2).T)[:, None]
-    sizes = np.maximum([known.sum(axis=1), known[:, :n_signature].sum(axis=1)], 1)
-    measures = np.full((len(values), 3), np.inf)
-    for centre in centres:
+    scatter = column_means(((values - level) ** 2).T) * weights.sum(axis=1)
+    size, signature_size = np.maximum([known.sum(axis=1), known[:, :n_signature].sum(axis=1)], 1)
+    nearest = np.full((3, len(values)), np.inf)
+    for centre in shape.centres:
         squares = weights * (filled - centre) ** 2
-        total, shuffled = squares.sum(axis=1), (weights * (variance + (level - centre) ** 2)).sum(axis=1)
-        found = [
-            total / sizes[0],
-            total / np.maximum(shuffled, 1e-100),
-            squares[:, :n_signature].sum(axis=1) / sizes[1],
-        ]
-        measures = np.minimum(measures, np.transpose(found))
-    return measures
+        total, shuffled = squares.sum(axis=1), scatter + (weights * (level - centre) ** 2).sum(axis=1)
+        found = [total / size, squares[:, :n_signature].sum(axis=1) / signature_size, total / (shuffled + 1e-100)]
+        nearest = np.minimum(nearest, found)
+    points = _deviations(values, shape.middle, shape.spreads)
+    by_chance = (points**2).mean(axis=1) * len(shape.axes)
+    return np.column_stack([*nearest, by_chance / (((points @ shape.axes.T) ** 2).sum(axis=1) + 1e-100)])
 
 
 def _limit(measures: Floats) -> float:
@@ -102,4 +125,6 @@ def _limit(measures: Floats) -> float:
     logs = np.log(np.clip(measures, 1e-12, 1e12))
     deviation = 1.4826 * np.median(np.abs(logs - np.median(logs)))
     caution = 1 + 10 / len(logs)
-    return float(np.exp(max(np.quantile(logs, _QUANTILE), np.median(logs) + _DEVIATIONS * caution * deviation)))
+    return float(
+        np.exp(min(max(np.quantile(logs, _QUANTILE), np.median(logs) + _DEVIATIONS * caution * deviation), 30))
+    )

@@ -10,6 +10,7 @@ from predictor.arrays import Floats
 from predictor.errors import InputError
 from predictor.read import limits
 from predictor.read.cells import Line, Row, split_off, to_row
+from predictor.read.names import UNNAMED
 from predictor.read.numbers import Numbers
 from predictor.read.wording import count, error_at, quote
 
@@ -107,11 +108,19 @@ def _check_size(values: Floats, block: list[Line], layout: Layout) -> None:
 
 
 def _texts(row: Row, layout: Layout) -> list[str]:
-    check_name(row.cells[layout.texts[0]], row.number, layout.texts[0], "sample" if layout.samples_in_rows else "gene")
-    return [row.cells[column] for column in layout.texts]
+    texts = [row.cells[column] for column in layout.texts]
+    if not layout.samples_in_rows:
+        texts[0] = gene_id(texts[0], row.number, layout.texts[0])
+    return texts
 
 
-def check_name(name: str, line: int, column: int, noun: str) -> None:
+def gene_id(cell: str, line: int, column: int) -> str:
+    """Platforms have spots without an id. They get one name, since numbering them would depend on the row order."""
+    _check_name(cell or UNNAMED, line, column, "gene")
+    return cell or UNNAMED
+
+
+def _check_name(name: str, line: int, column: int, noun: str) -> None:
     if not name:
         raise error_at(line, column, f"the {noun} has no name. Give it one, or remove it.")
     if len(name) > limits.MAX_NAME_LENGTH:
@@ -122,7 +131,7 @@ def check_samples(names: Sequence[str], places: Iterable[tuple[int, int]]) -> tu
     """Sample names, each at its (line, column), refused if one is blank or repeated."""
     seen: dict[str, tuple[int, int]] = {}
     for name, (line, column) in zip(names, places, strict=True):
-        check_name(name, line, column, "sample")
+        _check_name(name, line, column, "sample")
         if name in seen:
             first = f"line {seen[name][0]}, column {seen[name][1] + 1}"
             raise error_at(line, column, f"the sample name {quote(name)} is repeated (first at {first}).")

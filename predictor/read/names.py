@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+UNNAMED = "(unnamed)"  # the id of a gene that has none
 CLASS_COLUMN = "class"  # where labels go when the file gives them no name
 GROUP_COLUMN = "#GROUP"  # not "group", which in sample sheets usually means the class
 

@@ -24,7 +24,7 @@ class Design:
     def __init__(self, table: Table, options: Options) -> None:
         self.table = columns.with_annotations(table, options.class_column, options.group_column)
         self.options = options
-        self.notes = [*table.warnings, *genes.dates_note(table.genes)]
+        self.notes = [*table.warnings, *genes.odd_ids_notes(table.genes)]
         self.problems: list[InputError] = []
         self.class_column: str | None = None
         self.group_column: str | None = None

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from predictor.arrays import Floats
+from predictor.read.names import UNNAMED
 from predictor.read.wording import count, listing
 
 _MONTH = "(jan|feb|mar|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
@@ -54,10 +55,11 @@ def repeats_note(genes: Sequence[str], summed: bool) -> list[str]:
     return [note] if repeated else []
 
 
-def dates_note(genes: Sequence[str]) -> list[str]:
+def odd_ids_notes(genes: Sequence[str]) -> list[str]:
     dates = sorted({gene for gene in genes if _DATE.fullmatch(gene)})
     note = (
         f"Some gene ids look like dates: {listing(dates)}. A spreadsheet does this to names such as MARCH1 and SEPT2. "
         "They are kept as they are, since the original names cannot be known."
     )
-    return [note] if dates else []
+    unnamed = f"Found {count(genes.count(UNNAMED), 'row')} with no gene id, kept as the gene {UNNAMED!r}."
+    return [note] * bool(dates) + [unnamed] * (UNNAMED in genes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from predictor.read import limits
-from predictor.read.body import Layout, check_name, check_samples, read_body
+from predictor.read.body import Layout, check_samples, gene_id, read_body
 from predictor.read.cells import Line, Row, is_number
 from predictor.read.formats.columns import id_column, is_text_column
 from predictor.read.hints import Hints
@@ -70,14 +70,12 @@ def read(lines: Iterable[Line], separator: str, header: Row, rows: list[Row], hi
     if not _has_names(header, rows, ids, classes, hints):
         cause = "the first column must hold the samples' names. Add one, or name it 'sample'."
         raise error_at(header.number, ids, cause)
-    for column in numbers:
-        check_name(header.cells[column], header.number, column, "gene")
+    genes = tuple(gene_id(header.cells[column], header.number, column) for column in numbers)
     body = read_body(lines, separator, Layout(width, numbers, [ids, *texts], samples_in_rows=True))
     columns: Columns = {}
     for column, cells in zip(texts, body.texts[1:], strict=True):
         add_column(columns, header.cells[column] or f"column {column + 1}", cells)
     samples = check_samples(body.texts[0], ((line, ids) for line in body.lines))
-    genes = tuple(header.cells[column] for column in numbers)
     return Table(body.values, genes, samples, columns, remarks=("Read with one sample per row.",))
 
 
