@@ -9,7 +9,7 @@ from predictor.arrays import Array, Floats, Ints
 LEAST_CORRELATION = 0.8
 MOST_STAND_INS = 3
 # Each gene is compared with every other, so the work is bounded by looking only for the top genes.
-MOST_GENES_WITH_STAND_INS = 5000
+MOST_GENES_WITH_STAND_INS = 1000
 _BLOCK = 4_000_000
 
 

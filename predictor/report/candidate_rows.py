@@ -34,7 +34,8 @@ def candidate_table(findings: Findings, most_rows: int) -> CandidateTable:
     """The winner first, and then the others by search error."""
     result = findings.result
     marked = (result.best.candidate, result.panel.candidate, result.saved)
-    by_error = np.lexsort(([len(genes) for genes in result.candidate_genes], result.search_errors.round(12))).tolist()
+    sizes = np.array([len(genes) for genes in result.candidate_genes])
+    by_error = np.lexsort((sizes, result.search_errors.round(12))).tolist()
     order = list(dict.fromkeys([*marked, *by_error]))[:most_rows]
     leaders = {result.candidates[index]._replace(n_genes=0): index for index in reversed(by_error)}
     shown = {*leaders.values(), *marked}

@@ -113,9 +113,15 @@ class Findings:
             for at, gene in enumerate(self.signature.tolist())
         ]
 
+    @property
+    def tested_genes(self) -> Ints:
+        """The signature, or its top if it holds so many of the measured genes that nothing could stand out in it."""
+        usable = len(self._usable)
+        return self.signature if 2 * len(self.signature) <= usable else self.signature[: max(1, usable // 5)]
+
     @cached_property
     def enrichment(self) -> Enrichment:
-        return enrich(self.annotation, self._naming, self.signature, self._usable)
+        return enrich(self.annotation, self._naming, self.tested_genes, self._usable)
 
     def _symbol(self, gene: int) -> str:
         symbol = self._naming.genes[gene] or ""

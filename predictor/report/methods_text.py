@@ -27,6 +27,7 @@ _CLASSIFIERS = {
     "pam": "nearest shrunken centroids (PAM)",
     "som": "a self-organising map (SOM)",
     "forest": "a random forest of 500 trees",
+    "ridge": "a ridge discriminant (penalised least squares on class indicators)",
     "elastic-net": "elastic-net logistic regression (alpha = 0.5), which selects its own genes",
 }
 _SELECTIONS = {
@@ -156,8 +157,9 @@ def _enrichment(findings: Findings) -> str:
     enrichment = findings.enrichment
     if not enrichment.terms:
         return ""
+    top = "top " if len(findings.tested_genes) < len(findings.signature) else ""
     return (
-        f"The signature's {counted(enrichment.n_signature, 'gene')} "
+        f"The signature's {top}{counted(enrichment.n_signature, 'gene')} "
         f"{'(after collapsing probes) ' if findings.annotation.gene_map else ''}were compared with the other "
         f"{enrichment.n_measured - enrichment.n_signature:,} measured genes "
         f"{'that had an annotation ' if findings.annotation.is_genome_wide else ''}by one-sided Fisher's exact tests "

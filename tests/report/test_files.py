@@ -115,9 +115,11 @@ def test_the_example_is_annotated_through_its_map(tmp_path):
     assert "Gene Ontology of 2022-07-01" in run.page.text
 
 
-def test_human_symbols_need_no_extra_file(tmp_path):
-    run = Run.of(reference_set("tcga_brca"), tmp_path, sizes="30", outer_folds=2)
-    assert set(run.table("enrichment.tsv")[0]["genes"].split(",")) <= set(run.summary["best"]["genes"])
+@pytest.mark.parametrize(("size", "tested"), [(30, 30), (260, 52)])
+def test_human_symbols_need_no_extra_file_and_a_signature_of_most_genes_is_tested_by_its_top(tmp_path, size, tested):
+    run = Run.of(reference_set("tcga_brca"), tmp_path, sizes=size, outer_folds=2)
+    assert set(run.table("enrichment.tsv")[0]["genes"].split(",")) <= set(run.summary["best"]["genes"][:tested])
+    assert ("only its top 52 were tested" in run.page.text) == (size > tested)
 
 
 def test_other_ids_get_advice_and_no_enrichment_table(run):

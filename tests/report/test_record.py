@@ -50,7 +50,9 @@ def test_the_recorded_command_reproduces_the_result(tmp_path, monkeypatch, flags
 def test_the_methods_name_what_ran_and_nothing_else(run, tmp_path):
     data = synthetic(groups=tuple(f"p{index // 2}" for index in range(20)))
     data.values[0, 0] = np.nan
-    other = Run.of(data, tmp_path, preset="figs", bootstraps=15, transform="log2", classifiers="knn", seed=5)
+    other = Run.of(
+        data, tmp_path, preset="figs", bootstraps=15, transform="log2", rankers="t-test", classifiers="knn", seed=5
+    )
     first, second = run.text("methods.txt"), other.text("methods.txt")
     for phrase in ("16 a, 12 b", "the F-ratio", "2, 10 and 30 genes", "DLDA", "balanced error", "4 permutations"):
         assert phrase in first

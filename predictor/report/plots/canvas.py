@@ -115,7 +115,7 @@ def single_plot(
 
 def label_axes(axes: Axes, x_label: str, y_label: str) -> None:
     """Labels at a fixed distance, which spares measuring every tick."""
-    width, height = axes.bbox.size / axes.figure.dpi
+    width, height = np.divide(axes.bbox.size, axes.figure.dpi)
     axes.set_xlabel(x_label)
     axes.set_ylabel(y_label)
     axes.xaxis.set_label_coords(0.5, -0.31 / height)

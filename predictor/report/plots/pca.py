@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from predictor.arrays import Floats
-from predictor.report.plots.canvas import HALF, Legend, render, series_style, short, single_plot
+from predictor.report.plots.canvas import HALF, Legend, Style, render, series_style, short, single_plot
 
 # A column of sample ids can be picked as the class, and a legend of thousands would help nobody.
 MOST_CLASSES = 50
@@ -23,7 +23,8 @@ def draw(coordinates: Floats, shares: Sequence[float], labels: Sequence[str | No
     classes = sorted({label for label in labels if label})
     codes = {label: code for code, label in enumerate(classes if len(classes) <= MOST_CLASSES else ())}
     y = np.array([codes.get(label or "", -1) for label in labels])
-    names, styles, members = [], [], []
+    styles: list[Style] = []
+    names, members = [], []
     for code, count in sorted(Counter(y.tolist()).items()):
         names.append(f"{short(classes[code]) if code >= 0 else 'No class'} ({count:,})")
         style = series_style(code) if code >= 0 else {"color": "#888888", "marker": "x"}

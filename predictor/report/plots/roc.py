@@ -3,14 +3,14 @@
 from matplotlib.figure import Figure
 
 from predictor.evidence.roc import Roc
-from predictor.report.plots.canvas import COLOURS, DASHES, HALF, MUTED, Legend, as_percent, short, single_plot
+from predictor.report.plots.canvas import COLOURS, DASHES, HALF, MUTED, Legend, Style, as_percent, short, single_plot
 
 
 def draw(rocs: dict[str, Roc]) -> Figure:
     names = [f"{short(name, 16)} {curve.auc.estimate:.2f}" for name, curve in rocs.items()]
     if len(rocs) == 1:
         names = [f"{short(name)}: AUC {curve.auc.estimate:.2f}" for name, curve in rocs.items()]
-    styles = [
+    styles: list[Style] = [
         {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)], "linewidth": 1.8}
         for index in range(len(rocs))
     ]
