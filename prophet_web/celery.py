@@ -19,11 +19,19 @@ app.conf.update(
 )
 if settings.BROKER_URL:
     app.conf.broker_url = settings.BROKER_URL
-    # A request must not hang on a broker that is down: the sweep sends the message later.
-    app.conf.broker_transport_options = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
+    app.conf.broker_transport_options = {
+        # A request must not hang on a broker that is down: the sweep sends the message later.
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+        "socket_keepalive": True,
+        # With it, an acknowledgement that fails while Redis restarts keeps its prefetch slot for ever, and a busy
+        # worker never fetches again.
+        "ack_emulation": False,
+    }
 else:
     settings.BROKER_DIR.mkdir(exist_ok=True)
-    app.conf.broker_url = "filesystem://"
+    app.conf.broker_url = "filesystem://localhost"
     app.conf.broker_transport = "prophet_web.broker:Transport"
     app.conf.broker_transport_options = {"data_folder_in": str(settings.BROKER_DIR), "polling_interval": 0.05}
 app.set_default()

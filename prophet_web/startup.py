@@ -7,6 +7,7 @@ import sys
 import time
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
@@ -21,6 +22,8 @@ def set_up_django() -> None:
         django.setup()
     except OSError as error:
         raise InputError(f"The data folder cannot be used: {error}") from error
+    except (ValueError, ImproperlyConfigured) as error:
+        raise InputError(f"A PROPHET_* setting cannot be used: {error}") from error
 
 
 def exit_cleanly_on_termination() -> None:

@@ -1,5 +1,6 @@
 """What the forms that upload files have in common."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -10,6 +11,9 @@ from jobs.forms.fields import UploadField
 from jobs.models import Job
 from jobs.services import Submission
 from predictor.errors import InputError
+
+# Messages name the command line's flags in brackets. A page points at the field itself.
+_FLAGS = re.compile(r" \(--[a-z][^()]*\)")
 
 
 class UploadForm(forms.Form):
@@ -38,18 +42,10 @@ class UploadForm(forms.Form):
 
     def problems(self) -> list[tuple[str | None, str]]:
         """(field, message) for this form's errors or, until it is sent, for the problem that its job met."""
-        if not self.is_bound:
-            if not self.earlier or not self.earlier.message:
-                return []
-            return [
-                (
-                    self.earlier.message_field if self.earlier.message_field in self.fields else None,
-                    self.earlier.message,
-                )
-            ]
-        return [
-            (name if name in self.fields else None, str(error)) for name in self.errors for error in self.errors[name]
-        ]
+        found = [(name, str(error)) for name, errors in self.errors.items() for error in errors]
+        if not self.is_bound and self.earlier and self.earlier.message:
+            found = [(self.earlier.message_field, _FLAGS.sub("", self.earlier.message))]
+        return [(name if name in self.fields else None, message) for name, message in found]
 
     def problem_fields(self) -> set[str | None]:
         return {name for name, _ in self.problems()}

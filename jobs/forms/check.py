@@ -30,7 +30,7 @@ class CheckForm(TrainForm):
         self._offer_group_columns()
         self._offer_classes()
         transforms = SPECS["transform"].choices or {}
-        automatic = f"Automatic: {transforms[self.summary['transform']]}"
+        automatic = f"{transforms[self.summary['transform']]} (automatic)"
         self._offer("transform", {**transforms, "auto": automatic})
         self._offer("merge_spellings", {"": "Choose…", **(SPECS["merge_spellings"].choices or {})})
 
@@ -40,6 +40,8 @@ class CheckForm(TrainForm):
         self.fields[name].widget = forms.Select(choices=list(choices.items()))
 
     def _offer_class_columns(self) -> None:
+        if not self.summary["class_columns"]:
+            return  # it stays a text box, since naming the column is how to say that samples are in rows
         automatic = None if "class_column" in self.chosen else self.summary["class_column"]
         others = {column: column for column in self.summary["class_columns"] if column != automatic}
         self._offer("class_column", others if "class_column" in self.chosen else {"": automatic or "Choose…"} | others)
@@ -75,7 +77,7 @@ class CheckForm(TrainForm):
     def study_fields(self) -> list[forms.BoundField]:
         """The choices that this file gives rise to."""
         relevant = {
-            "class_column": len(self.summary["class_columns"]) > bool(self.summary["class_column"]),
+            "class_column": True,
             "merge_spellings": self.summary["needs_spelling_choice"],
             "leave_out": 2 < len(self.classes) <= MOST_LISTED,
             "positive": len(self.used_classes) == 2,
@@ -85,5 +87,5 @@ class CheckForm(TrainForm):
         needed = {*self.chosen, *self.problem_fields()}
         return [self[name] for name, is_relevant in relevant.items() if is_relevant or name in needed]
 
-    def folds(self) -> list[Fold]:
+    def folded_fields(self) -> list[Fold]:
         return [*self.search_folds(), self._fold("Replace a file", "", ["data", "labels"])]

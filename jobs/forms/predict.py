@@ -53,6 +53,8 @@ class PredictForm(JobForm):
         elif self.stored and not job:
             self.initial["job"] = self.stored[0][0]
         self.fields["job"].widget = forms.Select(choices=[*self.stored, ("", "None: I will upload one")])
+        if self.stored:
+            self.fields["job"].help_text = "From the searches that were run in this browser."
         self.fields["data"].label = "New samples"
         self.fields["labels"].help_text = "If you know the true classes, Prophet also measures how often it is right."
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django import forms
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpRequest
 
 from jobs.forms.annotation import AnnotationForm
@@ -15,8 +16,8 @@ from predictor.options import SPECS, Options
 
 _PRESET_HELP = {
     "standard": "Recommended. Quick, and the most accurate on our test sets.",
-    "prophet": "The recipe of Medina et al.: five classifiers on 2 to 100 genes.",
-    "figs": "The 60 procedures of Hwang et al., with SVMs and random forests. The slowest.",
+    "prophet": "The original recipe: five classifiers on 2 to 100 genes.",
+    "figs": "All 60 procedures, with SVMs and random forests. The slowest.",
 }
 # Choosing the inner loop alone brings a fitting outer one, so each of these is a whole scheme.
 _SCHEMES = {
@@ -42,6 +43,10 @@ class TrainForm(JobForm, AnnotationForm):
 
     def __init__(self, request: HttpRequest | None = None, job: Job | None = None) -> None:
         super().__init__(request, job)
+        if typed := ",".join(request.POST.getlist("genes") if request else ()).strip(", "):
+            # The API also takes the list as text. As a file, it is kept and shown like any other on a rerun.
+            self.files = self.files.copy()
+            self.files["genes"] = SimpleUploadedFile("genes.txt", typed.replace(",", "\n").encode())
         self.fields |= {name: OptionField(name) for name in SPECS if name not in self.fields}
         presets = SPECS["preset"].choices or {}
         cards = {
@@ -50,11 +55,12 @@ class TrainForm(JobForm, AnnotationForm):
         }
         for name, choices in cards.items():
             self.fields[name].widget = forms.RadioSelect(choices=choices)
+        self.fields["outer"].label = "Outer loop"
         self.fields["inner"].label = "How the error is estimated"
 
     def clean(self) -> dict[str, Any]:
         try:
-            options = Options.parse({name: self._given(name) for name in SPECS})
+            options = Options.parse({name: self._given(name) for name in SPECS if name != "genes"})
             # The worker reads the gene list and counts the classes; all other clashes can be found now.
             (replace(options, genes=("unread",)) if self.has_file("genes") else options).resolved()
         except InputError as error:
@@ -70,7 +76,7 @@ class TrainForm(JobForm, AnnotationForm):
             return values
         return values[-1] if values else None
 
-    def folds(self) -> list[Fold]:
+    def folded_fields(self) -> list[Fold]:
         return [
             self._fold(
                 "Classes, groups and scale", "You can also choose these on the next page.", self._section("study")

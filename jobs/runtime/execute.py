@@ -11,6 +11,7 @@ from django.db.models import F
 
 from jobs import files
 from jobs.models import Chunk, Job, new_name
+from jobs.refusal import Refusal
 from jobs.runtime import dispatch, workers
 from jobs.runtime.gate import Gate
 from jobs.runtime.presence import ClaimLost, presence
@@ -89,6 +90,8 @@ def _explain(error: Exception, chunk: Chunk) -> tuple[str, str | None]:
     """The message for the user, and the field that it concerns."""
     if isinstance(error, InputError):
         return str(error), error.field
+    if isinstance(error, Refusal):
+        return str(error), None
     if files.is_disk_full(error):
         logger.error("%s: the disk is full", chunk)
         return files.DISK_FULL, None

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import predictor
 from jobs import files
@@ -21,7 +21,7 @@ class Work(NamedTuple):
     tick: Callable[[], None]  # raises once the work is no longer wanted
 
 
-# A step runs without touching the database, and returns the change to make to the locked job.
+# A step changes nothing in the database. It returns the change to make to the locked job.
 Finish = Callable[[Job], None]
 Step = Callable[..., Finish]
 
@@ -42,13 +42,14 @@ def options_of(job: Job) -> Options:
     return Options.parse(job.options | ({"genes": read_gene_list(gene_list)} if gene_list else {}))
 
 
-def table_of(job: Job) -> Table:
+def table_of(job: Job, **hints: Any) -> Table:
     return read_table(
         files.path(job, job.inputs["data"]["path"]),
         files.input_path(job, "labels"),
         class_column=job.options.get("class_column"),
         data_name=files.input_name(job, "data"),
         labels_name=files.input_name(job, "labels"),
+        **hints,
     )
 
 

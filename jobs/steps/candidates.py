@@ -20,7 +20,7 @@ def predictor_entry(result: Result, index: int, file: str) -> dict[str, Any]:
         "candidate": candidate.id,
         "label": _label(result, index),
         "holds_training_values": candidate.holds_training_values,
-        "has_own_error": index in (result.best.candidate, result.panel.candidate),
+        "role": {result.panel.candidate: "panel", result.best.candidate: "best"}.get(index, "picked"),
     }
 
 

@@ -5,7 +5,7 @@ import json
 from functools import partial
 from pathlib import Path
 
-from jobs import files
+from jobs import files, limits
 from jobs.models import Job
 from jobs.runtime import dispatch
 from jobs.steps.base import CODE_KEY, Finish, Work, annotation_of, options_of, table_of
@@ -49,6 +49,7 @@ def _dataset_key(job: Job) -> str:
 
 def _plan(work: Work, summary: Summary | None, options: Options) -> Plan | InputError:
     if summary:
+        limits.check_disk(work.job.client, summary.dataset.values.nbytes)  # a small zip can hold a large matrix
         summary.dataset.save(work.scratch / "dataset.npz")
     try:
         return plan(summary.dataset if summary else Dataset.load(files.path(work.job, "dataset.npz")), options)

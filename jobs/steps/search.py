@@ -12,7 +12,7 @@ from jobs.steps.base import CODE_KEY, Finish, Work, annotation_of
 from jobs.steps.candidates import candidate_labels, predictor_entry
 from predictor.arrays import Array, load_arrays, save_arrays
 from predictor.report import write_page
-from predictor.report.summary import PANEL_PREDICTOR, PREDICTOR
+from predictor.report.contents import PANEL_PREDICTOR, PREDICTOR
 from predictor.search import merge, run
 
 
