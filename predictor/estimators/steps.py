@@ -1,0 +1,99 @@
+"""The rankers and classifiers on their own, as steps of a `Pipeline`. They take values as given, with no transform."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from predictor.arrays import Array, Floats
+from predictor.candidate import Candidate
+from predictor.dataset import Dataset
+from predictor.estimators.checks import GeneEstimator
+from predictor.methods import OWN, PICKS_OWN_GENES, RANKERS
+from predictor.options import Options
+from predictor.read.table import numbered
+from predictor.search.model import fit_model
+from predictor.search.problem import Problem
+
+
+class _Step(GeneEstimator):
+    def _prepare(self, X: Any, y: Any, **options: Any) -> tuple[Dataset, Options, Array]:
+        """The dataset, whose genes and classes keep the order of `X` and of `np.unique(y)`, and those classes."""
+        values, labels = self._training_data(X, y)
+        classes, codes = np.unique(labels, return_inverse=True)
+        names = numbered("C", len(classes))
+        genes, samples = numbered("G", values.shape[1]), numbered("S", len(values))
+        dataset = Dataset(values, genes, samples, tuple(names[code] for code in codes))
+        return dataset, Options.parse({"transform": "none"} | options).resolved(len(classes)), classes
+
+
+class GeneRanker(SelectorMixin, _Step):
+    """Keep the `n_genes` best genes. With two classes, `direction` `up` or `down` refers to the later class.
+
+    After `fit`, `scores_` has every gene's score, and `ranking_` the columns of the kept ones, best first.
+
+    >>> make_pipeline(GeneRanker("wilcoxon", n_genes=20), GeneClassifier("dlda"))
+    """
+
+    def __init__(self, ranker: str = "f-ratio", n_genes: int = 50, direction: str = "all") -> None:
+        self.ranker, self.n_genes, self.direction = ranker, n_genes, direction
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        dataset, options, _ = self._prepare(X, y, rankers=self.ranker, sizes=self.n_genes, directions=self.direction)
+        problem = Problem(dataset, options)
+        training = problem.training(dataset.y, np.ones_like(dataset.y))
+        self.ranking_ = problem.genes[problem.chooser.genes(training, self.ranker, self.direction, int(self.n_genes))]
+        self.scores_ = np.zeros(len(dataset.genes))
+        self.scores_[problem.genes] = training.learn(RANKERS[self.ranker].load()).clip(0)
+        return self
+
+    def _get_support_mask(self) -> Array:
+        check_is_fitted(self)
+        return np.isin(np.arange(self.n_features_in_), self.ranking_)
+
+
+class GeneClassifier(ClassifierMixin, _Step):
+    """One classifier, on all the genes that it is given or on the `n_genes` best by `ranker`.
+
+    It has no `predict_proba`: honest probabilities need held-out calls, which `ProphetClassifier` makes.
+
+    >>> GeneClassifier("pam", ranker="sam", n_genes=30).fit(X, y).predict(new)
+    """
+
+    def __init__(
+        self,
+        classifier: str = "svm-linear",
+        n_genes: int | None = None,
+        ranker: str = "f-ratio",
+        discretise: bool = False,
+        balanced: bool = False,
+        seed: int = 1,
+    ) -> None:
+        self.classifier, self.n_genes, self.ranker = classifier, n_genes, ranker
+        self.discretise, self.balanced, self.seed = discretise, balanced, seed
+
+    def fit(self, X: Any, y: Any) -> Self:
+        grid = {"rankers": self.ranker, "classifiers": self.classifier, "sizes": self.n_genes}
+        metric = "balanced-error" if self.balanced else "error"
+        dataset, options, self.classes_ = self._prepare(X, y, metric=metric, seed=self.seed, **grid)
+        own, size = self.classifier in PICKS_OWN_GENES, int(self.n_genes or len(dataset.genes))
+        discretise = bool(self.discretise) and not own
+        candidate = Candidate(OWN if own else self.ranker, "all", size, discretise, False, self.classifier)
+        self.model_ = fit_model(dataset, options, candidate)
+        self.ranking_ = np.searchsorted(dataset.genes, np.array(self.model_.genes, str))
+        return self
+
+    def class_scores(self, X: Any) -> Floats:
+        """Samples x classes. For `knn` and `forest` these are the shares of the vote."""
+        values = self._new_data(X)
+        return self.model_.scores(values[:, self.ranking_])
+
+    def decision_function(self, X: Any) -> Floats:
+        scores = self.class_scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: Any) -> Array:
+        calls = self.class_scores(X).argmax(axis=1)
+        return self.classes_[calls]
