@@ -54,4 +54,6 @@ def numbers(data: Any, key: str, shape: tuple[int, ...], low: float = -_LARGEST)
 
 def rounded(values: Floats) -> Floats:
     """To about seven digits, which halves the file. Done when building, so that a save and load changes nothing."""
-    return values.astype(np.float32).astype(str).astype(np.float64)
+    exponents = np.floor(np.log10(np.abs(values), out=np.zeros(values.shape), where=values != 0))
+    factors = 10.0 ** np.clip(6 - exponents, 0, 40)
+    return np.round(values * factors) / factors

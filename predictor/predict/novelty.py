@@ -73,7 +73,7 @@ class Novelty:
         shape = Shape(
             fields.numbers(data, "centres", (n_classes, n_genes)),
             fields.numbers(data, "middle", (n_genes,)),
-            fields.numbers(data, "spreads", (n_genes,), SMALLEST_SPREAD),
+            fields.numbers(data, "spreads", (n_genes,), SMALLEST_SPREAD / 2),
             fields.numbers(data, "axes", (min(len(fields.get(data, "axes", list)), _MOST_AXES), n_genes)),
         )
         return cls(shape, fields.numbers(data, "limits", (4,), 0))

@@ -24,6 +24,7 @@ from predictor.transforms import NEEDS_ALL_GENES
 
 FORMAT = 1
 _KIND = "prophet-predictor"
+_MOST_VALUES = 15_000_000
 _LARGEST_SLOPE = 30  # beyond this, a probability could round to 1
 
 
@@ -123,6 +124,9 @@ class Predictor:
 def _parse(text: str) -> Any:
     if not text.lstrip().startswith("{"):
         raise _not_a_predictor()
+    # Parsed, a value takes many times the memory of its text.
+    if text.count(",") > _MOST_VALUES or sum(map(text.count, '[{"')) > _MOST_VALUES / 5:
+        raise InputError(f"the predictor holds more than {_MOST_VALUES:,} values, which is the limit.")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

@@ -9,7 +9,7 @@ from predictor.arrays import Floats
 from predictor.predict import fields
 from predictor.study.sketch import centred, column_means
 
-SMALLEST_SPREAD = 1e-30
+SMALLEST_SPREAD = 1e-15
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,4 +32,6 @@ class Reference:
     def from_dict(cls, data: Any) -> "Reference":
         genes = fields.names(data, "genes")
         shape = (len(genes),)
-        return cls(genes, fields.numbers(data, "means", shape), fields.numbers(data, "spreads", shape, SMALLEST_SPREAD))
+        return cls(
+            genes, fields.numbers(data, "means", shape), fields.numbers(data, "spreads", shape, SMALLEST_SPREAD / 2)
+        )

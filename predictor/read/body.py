@@ -16,7 +16,6 @@ from predictor.read.wording import count, error_at, quote
 
 _FIRST_BLOCK_CHARACTERS = 2**15  # small, since the block that settles the decimal mark is read slowly
 _BLOCK_CHARACTERS = 2**19
-LARGEST_VALUE = 1e30  # far above any measurement, and safe to square in any precision that a search uses
 
 
 class Layout(NamedTuple):
@@ -24,7 +23,7 @@ class Layout(NamedTuple):
 
     width: int
     numbers: Sequence[int]
-    texts: Sequence[int] = (0,)  # the columns to keep as text; the first holds the ids
+    texts: Sequence[int] = (0,)  # the columns to keep as text
     samples_in_rows: bool = False
 
 
@@ -36,20 +35,22 @@ class Body(NamedTuple):
 
 def read_body(lines: Iterable[Line], separator: str, layout: Layout) -> Body:
     numbers, buffer = Numbers(separator), array("d")  # an array grows in place, where joining blocks would copy
-    texts: list[list[str]] = []
+    texts: list[list[str]] = [[] for _ in layout.texts]
     line_numbers: list[int] = []
     for block in _blocks(lines):
         line_numbers += [line.number for line in block]
         shape = len(layout.numbers), len(line_numbers)
         limits.check_shape(*(shape[::-1] if layout.samples_in_rows else shape))
         values, rows = _quickly(block, layout, numbers) or _carefully(block, layout, numbers)
-        _check_size(values, block, layout)
         buffer.frombytes((values + 0.0).data.cast("B"))  # adding 0 turns -0 into 0, which some layouts cannot write
-        texts += [_texts(row, layout) for row in rows]
-    if not texts:
+        for kept, column in zip(texts, layout.texts, strict=True):
+            cells = [row[column] for row in rows]
+            longest = max(cells, key=len)
+            check_length(longest, block[cells.index(longest)].number, column)
+            kept += cells
+    if not line_numbers:
         raise InputError("there are no rows of values below the header.")
-    values = np.frombuffer(buffer).reshape(len(texts), len(layout.numbers))
-    return Body(values, [list(column) for column in zip(*texts, strict=True)], line_numbers)
+    return Body(np.frombuffer(buffer).reshape(len(line_numbers), len(layout.numbers)), texts, line_numbers)
 
 
 def _blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
@@ -64,10 +65,10 @@ def _blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
         yield block
 
 
-def _quickly(block: list[Line], layout: Layout, numbers: Numbers) -> tuple[Floats, list[Row]] | None:
+def _quickly(block: list[Line], layout: Layout, numbers: Numbers) -> tuple[Floats, list[list[str]]] | None:
     """The usual case: text first, then nothing but numbers, which need not be split into cells here."""
     separator, start, width = numbers.separator, layout.numbers[0], len(layout.numbers)
-    if start + width != layout.width:
+    if start + width != layout.width or max(layout.texts, default=-1) >= start:
         return None
     parts = [split_off(line.text, separator, start) for line in block]
     if any(len(cells) < start for cells, _ in parts):
@@ -80,14 +81,14 @@ def _quickly(block: list[Line], layout: Layout, numbers: Numbers) -> tuple[Float
     values = numbers.quickly(texts, width)
     if values is None:
         return None
-    return values, [Row(line.number, cells) for line, (cells, _) in zip(block, parts, strict=True)]
+    return values, [cells for cells, _ in parts]
 
 
-def _carefully(block: list[Line], layout: Layout, numbers: Numbers) -> tuple[Floats, list[Row]]:
+def _carefully(block: list[Line], layout: Layout, numbers: Numbers) -> tuple[Floats, list[list[str]]]:
     rows = [to_row(line, numbers.separator) for line in block]
     for row in rows:
         check_width(row, layout.width)
-    return numbers.carefully(rows, layout.numbers), rows
+    return numbers.carefully(rows, layout.numbers), [row.cells for row in rows]
 
 
 def check_width(row: Row, width: int) -> None:
@@ -100,38 +101,23 @@ def check_width(row: Row, width: int) -> None:
         raise error_at(row.number, width, f"the row {quote(row.cell(0))} {cause}")
 
 
-def _check_size(values: Floats, block: list[Line], layout: Layout) -> None:
-    if (large := np.abs(values) > LARGEST_VALUE).any():
-        row, column = np.argwhere(large)[0]
-        cause = f"{values[row, column]:g} is too large to be a measurement."
-        raise error_at(block[row].number, layout.numbers[column], cause)
-
-
-def _texts(row: Row, layout: Layout) -> list[str]:
-    texts = [row.cells[column] for column in layout.texts]
-    if not layout.samples_in_rows:
-        texts[0] = gene_id(texts[0], row.number, layout.texts[0])
-    return texts
-
-
-def gene_id(cell: str, line: int, column: int) -> str:
+def gene_ids(cells: Iterable[str]) -> tuple[str, ...]:
     """Platforms have spots without an id. They get one name, since numbering them would depend on the row order."""
-    _check_name(cell or UNNAMED, line, column, "gene")
-    return cell or UNNAMED
+    return tuple(cell or UNNAMED for cell in cells)
 
 
-def _check_name(name: str, line: int, column: int, noun: str) -> None:
-    if not name:
-        raise error_at(line, column, f"the {noun} has no name. Give it one, or remove it.")
-    if len(name) > limits.MAX_NAME_LENGTH:
-        raise error_at(line, column, f"the {noun}'s name is longer than {limits.MAX_NAME_LENGTH:,} characters.")
+def check_length(text: str, line: int, column: int) -> None:
+    if len(text) > limits.MAX_NAME_LENGTH:
+        raise error_at(line, column, f"the text is longer than {limits.MAX_NAME_LENGTH:,} characters.")
 
 
 def check_samples(names: Sequence[str], places: Iterable[tuple[int, int]]) -> tuple[str, ...]:
     """Sample names, each at its (line, column), refused if one is blank or repeated."""
     seen: dict[str, tuple[int, int]] = {}
     for name, (line, column) in zip(names, places, strict=True):
-        _check_name(name, line, column, "sample")
+        if not name:
+            raise error_at(line, column, "the sample has no name. Give it one, or remove it.")
+        check_length(name, line, column)
         if name in seen:
             first = f"line {seen[name][0]}, column {seen[name][1] + 1}"
             raise error_at(line, column, f"the sample name {quote(name)} is repeated (first at {first}).")

@@ -73,6 +73,9 @@ def split(text: str, separator: str) -> list[str]:
 
 def split_off(text: str, separator: str, count: int) -> tuple[list[str], str]:
     """The first cells, as `split` gives them, and the rest of the line untouched."""
+    if separator != " " and '"' not in text:
+        *cells, rest = text.split(separator, count)
+        return [cell.strip() for cell in cells], rest
     cells, position, pattern = [], 0, _cell_pattern(separator)
     while len(cells) < count and (match := pattern.match(text, position)):
         cells.append(_unquote(*match.groups("")))

@@ -20,12 +20,10 @@ _WRAPPING = re.compile(r'"?sep=."?[\t,;]*|```\w*')
 
 
 @contextmanager
-def open_lines(
-    path: Source, limit: int, is_wanted: Callable[[str], bool], warnings: list[str]
-) -> Iterator[Iterator[Line]]:
-    """The lines of a file. In a workbook, `is_wanted` says which cells mark the right sheet."""
+def open_lines(path: Source, limit: int, worth: Callable[[str], int], warnings: list[str]) -> Iterator[Iterator[Line]]:
+    """The lines of a file. In a workbook, the sheet is chosen by the `worth` of its cells."""
     if is_workbook(path):
-        with closing(sheet_lines(path, limit, is_wanted, warnings)) as texts:
+        with closing(sheet_lines(path, limit, worth, warnings)) as texts:
             yield _numbered(texts)
     else:
         with open_text(path, limit) as file:

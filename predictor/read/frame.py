@@ -10,7 +10,6 @@ import pandas as pd
 from predictor.arrays import Floats
 from predictor.errors import InputError
 from predictor.read import limits
-from predictor.read.body import LARGEST_VALUE
 from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN
 from predictor.read.table import Columns, Table, numbered
 from predictor.read.wording import count, listing, quote, reading
@@ -43,7 +42,7 @@ def from_frame(
         if repeated := [name for name, times in Counter(sample_names).items() if times > 1]:
             raise InputError(f"sample names are repeated: {listing(repeated)}.")
         gene_names = _names(genes, "gene", values.shape[1])
-        if (bad := np.abs(values) > LARGEST_VALUE).any():
+        if (bad := np.abs(values) > limits.MAX_VALUE).any():
             row, column = np.argwhere(bad)[0]
             raise InputError(f"gene {quote(gene_names[column])} of sample {quote(sample_names[row])} is infinite.")
     for name, noun, given in ((CLASS_COLUMN, "labels", labels), (GROUP_COLUMN, "groups", groups)):
@@ -75,8 +74,14 @@ def _aligned(given: Any, name: str, noun: str, index: pd.Index | None, size: int
         if np.ndim(given) != 1:
             raise InputError(f"The {noun} must be a flat list, with one for each sample.", "labels")
         given = pd.Series(given).to_frame(name)
-    by_position = index is None or (isinstance(given.index, pd.RangeIndex) and index.dtype.kind not in "iu")
-    if not by_position and not given.index.equals(pd.RangeIndex(len(given))):
+    is_numbered = given.index.equals(pd.RangeIndex(len(given)))
+    if index is not None and is_numbered and not index.equals(given.index) and index.isin(given.index).all():
+        raise InputError(
+            f"The {noun} could be matched by position or by index, with different results. Give them the data's "
+            "index, or pass a list.",
+            "labels",
+        )
+    if index is not None and not is_numbered:
         if not given.index.is_unique or not given.index.isin(index).any():
             raise InputError(f"The index of the {noun} must name each sample of the data once.", "labels")
         return given.astype(object).reindex(index)

@@ -6,6 +6,7 @@ MAX_GENES = 250_000
 MAX_SAMPLES = 5_000
 MAX_VALUES = 100_000_000
 MAX_CLASSES = 50
+MAX_VALUE = 1e30  # far above any measurement, and safe to square and sum
 
 MAX_UPLOAD_BYTES = 2**30
 MAX_TEXT_BYTES = 2**31  # unpacked; room for MAX_VALUES numbers at full precision

@@ -18,6 +18,7 @@ _KINDS = {
     "sample": f"(sample|array|specimen){_SUFFIX}",
     "gene": rf"((ensembl|entrez|ncbi|hgnc|external)?(gene|probe|probeset|transcript|feature|protein|mirna){_SUFFIX})"
     "|id|idref|name|symbol|genesymbol|ensembl|accession|hugosymbol",
+    "mass": "mz|mass|ppm|bin|peak|rt|wavelength",
     # These describe a gene even when they hold numbers, or nothing.
     "about gene": rf"(gene|transcript|effective|hgnc)?(description|symbol|title|biotype|length|width)|genename"
     rf"|(entrez|ncbi)(gene)?{_SUFFIX}|geneid|chr|chrom|chromosome|start|end|strand|gweight",

@@ -1,17 +1,21 @@
 """Text to numbers. Every route rounds correctly, so a value does not depend on the layout that it came in."""
 
+import csv
+import io
 import re
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import fastnumbers
 import numpy as np
 
-from predictor.arrays import Floats
+from predictor.arrays import Array, Floats
+from predictor.read import limits
 from predictor.read.cells import Row, is_gap, is_number
 from predictor.read.wording import error_at, quote
 
-# NumPy is the faster parser up to 15 digits, and several times slower beyond.
-_LONG_NUMBER = 16
+_WORTH_IMPORTING_PANDAS = 2_000_000  # values; it parses three times faster, but takes as long as these to import
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SAVE_PLAIN = "Save the numbers with a decimal point and no thousands separator."
 
@@ -22,6 +26,7 @@ class Numbers:
     def __init__(self, separator: str) -> None:
         self.separator = separator
         self.mark: str | None = None  # unknown until a fraction is met
+        self.parsed = 0
 
     def quickly(self, texts: list[str], width: int) -> Floats | None:
         """Rows of `width` separated numbers, or None if anything in them needs a closer look."""
@@ -35,27 +40,23 @@ class Numbers:
             values = self._parse(texts, width)
         except ValueError:
             return None
-        return values if values.shape == (len(texts), width) and not np.isinf(values).any() else None
+        return values if values.shape == (len(texts), width) and not _is_unusable(values).any() else None
 
     def _parse(self, texts: list[str], width: int) -> Floats:
         if not all(text.isascii() and text.strip() for text in texts):
             raise ValueError
-        if len(texts[0]) > _LONG_NUMBER * width:
-            return np.array([_to_floats(text.split(self.separator)) for text in texts])
-        try:
-            return self._load(texts, float if self.mark else np.int64).astype(float, copy=False)
-        except ValueError:
-            return self._load([self._spell_gaps(text) for text in texts], float)
+        if self.mark is None:
+            with suppress(ValueError):
+                return np.loadtxt(texts, np.int64, comments=None, delimiter=self.separator, ndmin=2).astype(float)
+        if self.separator == " " and any("  " in text or text != text.strip() for text in texts):
+            raise ValueError
+        self.parsed += len(texts) * width
+        if self._has_pandas():
+            return _with_pandas(texts, self.separator, width)
+        return np.array([_to_floats(text.split(self.separator)) for text in texts])
 
-    def _load(self, texts: list[str], kind: type) -> Floats:
-        return np.loadtxt(texts, kind, comments=None, delimiter=self.separator, ndmin=2)
-
-    def _spell_gaps(self, text: str) -> str:
-        text, mark = text.replace("NA", "nan").replace("null", "nan"), self.separator
-        if mark == " ":
-            return text
-        # Twice, since neighbouring gaps share a separator.
-        return f"{mark}{text}{mark}".replace(mark * 2, f"{mark}nan{mark}").replace(mark * 2, f"{mark}nan{mark}")[1:-1]
+    def _has_pandas(self) -> bool:
+        return self.parsed > _WORTH_IMPORTING_PANDAS or "pandas" in sys.modules
 
     def carefully(self, rows: list[Row], columns: Sequence[int]) -> Floats:
         """These columns of the rows, or an error that names the first cell that is no number."""
@@ -66,8 +67,8 @@ class Numbers:
             if self.mark == ",":
                 cells = [cell.replace(".", "?").replace(",", ".") for cell in cells]
             values[index] = _to_floats(cells)
-            if np.isinf(values[index]).any():
-                column = columns[int(np.isinf(values[index]).argmax())]
+            if (unusable := _is_unusable(values[index])).any():
+                column = columns[int(unusable.argmax())]
                 raise error_at(rows[index].number, column, self._fault(rows[index].cells[column]))
         return values
 
@@ -86,10 +87,15 @@ class Numbers:
         return mark
 
     def _may_group_thousands(self, mark: str, fractions: list[str], cells: list[str]) -> bool:
-        """Semicolons go with a decimal comma and other separators with a point. The other mark needs evidence."""
-        if (mark == ",") == (self.separator == ";") or not all(map(_THOUSANDS.fullmatch, filter(is_number, fractions))):
+        """Whether all are like 1.234, and stand among many whole numbers or have a mark that is odd in such a file."""
+        fractions = list(filter(is_number, fractions))
+        if not all(map(_THOUSANDS.fullmatch, fractions)):
             return False
-        return mark == "," or any(cell.isdigit() and cell != "0" for cell in cells)
+        wholes = [cell for cell in cells if cell.isdigit() and cell != "0"]
+        if mark == "," and self.separator != ";":
+            return True
+        needed = 1 if mark == "." and self.separator == ";" else 5
+        return min(len(wholes), len(fractions)) >= needed and len(wholes) > len(fractions) / 20
 
     def _fault(self, cell: str) -> str:
         if is_number(cell) and ("." if self.mark == "," else ",") in cell:
@@ -99,6 +105,38 @@ class Numbers:
         if re.fullmatch(r"[-+]?[0-9]{1,3}([.,\s'][0-9]{3})+([.,][0-9]+)?", cell):
             return f"{quote(cell)} is not a plain number. {_SAVE_PLAIN}"
         return f"{quote(cell)} is not a number. Correct it, or leave the cell empty for a missing value."
+
+
+def _with_pandas(texts: list[str], separator: str, width: int) -> Floats:
+    """Read as one long column, which costs the same however wide the table is. Short rows would shift it."""
+    import pandas as pd
+
+    data = separator.join([*texts, ""]).encode()
+    ends = np.cumsum([len(text) + 1 for text in texts])
+    is_mark = np.frombuffer(data, np.uint8) == ord(separator)
+    if any(
+        np.count_nonzero(is_mark[end - len(text) - 1 : end]) != width for end, text in zip(ends, texts, strict=True)
+    ):
+        raise ValueError
+    if any(letter in data for letter in b"tTsS"):  # pandas would read true and false as numbers
+        raise ValueError
+    column = pd.read_csv(
+        io.BytesIO(data),
+        sep="\0",
+        lineterminator=separator,
+        header=None,
+        names=["value"],
+        dtype=float,
+        quoting=csv.QUOTE_NONE,
+        skip_blank_lines=False,
+        keep_default_na=False,
+        na_values=["", "NA", "NaN", "nan", "null"],
+    )
+    return column.to_numpy().reshape(len(texts), width)
+
+
+def _is_unusable(values: Floats) -> Array:
+    return np.abs(values) > limits.MAX_VALUE
 
 
 def _to_floats(cells: list[str]) -> Floats:

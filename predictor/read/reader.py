@@ -15,7 +15,7 @@ from predictor.read.hints import Hints
 from predictor.read.labels import add_labels, sheet
 from predictor.read.table import Table, numbered
 from predictor.read.text import Source
-from predictor.read.wording import reading
+from predictor.read.wording import quote, reading
 
 
 def read_table(
@@ -48,13 +48,15 @@ def read_table(
             table = add_labels(table, label_lines)
         sources["labels"] = _source(labels, labels_name)
     if not table.samples:
-        remark = f"No header was found, so the samples are numbered and {table.genes[0]!r} is the first gene."
-        table = replace(table, samples=numbered("S", len(table.values)), remarks=(*table.remarks, remark))
+        warnings.append(
+            f"No header was found, so the samples are numbered, and {quote(table.genes[0])} is the first gene."
+        )
+        table = replace(table, samples=numbered("S", len(table.values)))
     return replace(table, warnings=(*warnings, *table.warnings), sources=sources)
 
 
 def _label_lines(path: Source, warnings: list[str]) -> list[Line]:
-    with open_lines(path, limits.MAX_SMALL_FILE_BYTES, bool, warnings) as source:
+    with open_lines(path, limits.MAX_SMALL_FILE_BYTES, sheet.worth, warnings) as source:
         lines = list(islice(source, limits.MAX_LABEL_LINES + 1))
     if len(lines) > limits.MAX_LABEL_LINES:
         raise InputError(f"it has more than {limits.MAX_LABEL_LINES:,} lines. Is this the labels file?")

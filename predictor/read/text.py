@@ -28,16 +28,16 @@ _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 def read_text(path: Source, limit: int = limits.MAX_UPLOAD_BYTES) -> str:
     """A whole file, with its line ends as `\\n`. Messages do not name the file: see `wording.reading`."""
-    with open_text(path, limit) as file:
+    with open_text(path, limit, by_line=False) as file:
         return file.read()
 
 
 @contextmanager
-def open_text(path: Source, limit: int) -> Iterator[IO[str]]:
+def open_text(path: Source, limit: int, by_line: bool = True) -> Iterator[IO[str]]:
     """Open a plain, gzipped or zipped text file, once a pass that keeps nothing has found it within the limits."""
     try:
         with _unpacked(path, limit) as stream:
-            encoding = _encoding(_survey(stream, limit))
+            encoding = _encoding(_survey(stream, limit, by_line))
             stream.seek(0)
             yield io.TextIOWrapper(stream, encoding)
     except UnicodeError:
@@ -85,7 +85,7 @@ def check_members(members: list[zipfile.ZipInfo], limit: int) -> None:
         raise InputError("the zip archive uses an unusual compression method. Use a plain zip or gzip.")
 
 
-def _survey(stream: IO[bytes], limit: int) -> bytes:
+def _survey(stream: IO[bytes], limit: int, by_line: bool) -> bytes:
     """Check the limits, and return the first stretch of the file that is not plain ASCII."""
     size, marks, unusual = 0, np.zeros(6, np.int64), b""
     while block := stream.read(_BLOCK_BYTES):
@@ -94,7 +94,7 @@ def _survey(stream: IO[bytes], limit: int) -> bytes:
         marks += _count_marks(block)
         if size > limit:
             raise limits.too_large(limit)
-        if len(block) >= _BLOCK_BYTES + limits.MAX_LINE_BYTES and b"\r" not in block:
+        if by_line and len(block) >= _BLOCK_BYTES + limits.MAX_LINE_BYTES and b"\r" not in block:
             raise InputError(f"a line is longer than {limits.MAX_LINE_BYTES // 2**20} MB, which is the limit.")
         if marks[:2].max() > limits.MAX_LINES:
             raise InputError(f"it has more than {limits.MAX_LINES:,} lines, which is the limit.")

@@ -14,6 +14,7 @@ from predictor.read.wording import listing, quote
 
 _SAMPLED_ROWS = 100
 _MOST_SHEETS = 50
+_MOST_PACKING = 100  # every cell states its own address, so even a sheet of zeros packs only about 15 to 1
 _MOST_ROWS = 2**20  # Excel's own limit
 _MOST_BYTES_BESIDE_SHEETS = 2**26  # shared text and styles, which are loaded whole
 
@@ -27,19 +28,21 @@ def is_workbook(path: Source) -> bool:
 
 
 def sheet_lines(
-    path: Source, limit: int, is_wanted: Callable[[str], bool], warnings: list[str]
+    path: Source, limit: int, worth: Callable[[str], int], warnings: list[str]
 ) -> Generator[str, None, None]:
-    """The rows of the first sheet that is rich in wanted cells."""
+    """The rows of the first sheet whose cells are worth at least half as much as the best one's."""
     import openpyxl  # slow to import, and seldom needed
 
     with zipfile.ZipFile(path) as archive:
         members = archive.infolist()
     check_members(members, limits.MAX_WORKBOOK_BYTES)
     check_members([member for member in members if "worksheets/" not in member.filename], _MOST_BYTES_BESIDE_SHEETS)
+    if any(member.file_size > max(2**24, _MOST_PACKING * member.compress_size) for member in members):
+        raise InputError(f"the workbook is over {_MOST_PACKING} times larger once unpacked, which no real table is.")
     try:
         with Path(path).open("rb") as file:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            sheet, margin = _choose_sheet(book, is_wanted, warnings)
+            sheet, margin = _choose_sheet(book, worth, warnings)
             yield from _lines(_rows(sheet), margin, limit)
     except InputError:
         raise
@@ -47,10 +50,10 @@ def sheet_lines(
         raise InputError("the workbook is damaged. Open it in a spreadsheet program and save it again.") from None
 
 
-def _choose_sheet(book: Any, is_wanted: Callable[[str], bool], warnings: list[str]) -> tuple[Any, int]:
+def _choose_sheet(book: Any, worth: Callable[[str], int], warnings: list[str]) -> tuple[Any, int]:
     """The sheet, and how many empty columns lie to the left of its table."""
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"][:_MOST_SHEETS]
-    scores = [sum(sum(map(is_wanted, row)) for row in islice(_rows(sheet), _SAMPLED_ROWS)) for sheet in sheets]
+    scores = [sum(sum(map(worth, row)) for row in islice(_rows(sheet), _SAMPLED_ROWS)) for sheet in sheets]
     chosen, *others = [sheet for sheet, score in zip(sheets, scores, strict=True) if 2 * score >= max(scores)]
     if others and max(scores):
         warnings.append(

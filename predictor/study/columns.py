@@ -19,7 +19,11 @@ _NUMBERED_ID = re.compile(r"([^\W\d]{1,12}[-_ ]?)[0-9]+")
 
 def levels(cells: Sequence[str]) -> Counter[str]:
     """How often each value occurs, whatever its spelling."""
-    return Counter(spelling_key(cell) for cell in cells if not is_gap(cell))
+    sizes: Counter[str] = Counter()
+    for cell, times in Counter(cells).items():
+        if not is_gap(cell):
+            sizes[spelling_key(cell)] += times
+    return sizes
 
 
 def find_column(table: Table, name: str, field: str) -> str:

@@ -27,11 +27,14 @@ def clean_labels(cells: Sequence[str], merge_spellings: str | None) -> Labels:
         families[spelling_key(label)].append(label)
     renamed: dict[str, str] = {}
     notes, undecided = [], []
+    all_rivals = {label for _, *others in families.values() for label in others if sizes[label] >= SMALLEST_CLASS}
+    # "No" answers the question about rivals if there is one, and is otherwise about the strays.
+    mends_strays = merge_spellings is None or bool(all_rivals)
     for usual, *others in families.values():
-        rivals = [label for label in others if sizes[label] >= SMALLEST_CLASS]
+        rivals = [label for label in others if label in all_rivals]
         if rivals and merge_spellings is None:
             undecided += [usual, *rivals]
-        strays = others if merge_spellings == "yes" or (not rivals and merge_spellings is None) else []
+        strays = others if merge_spellings == "yes" or (mends_strays and not rivals) else []
         if strays:
             renamed |= dict.fromkeys(strays, usual)
             affected = count(sum(sizes[label] for label in strays), "sample")

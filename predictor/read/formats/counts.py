@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from predictor.arrays import Floats
 from predictor.errors import InputError
 from predictor.read.table import Table
 from predictor.read.wording import listing
@@ -15,7 +16,7 @@ _TOTALS = frozenset({"total", "totals", "sum", "grand total"})
 
 def drop_summary_rows(table: Table) -> Table:
     is_summary = np.array([gene.startswith(_HTSEQ_PREFIX) or gene in _STAR_ROWS for gene in table.genes])
-    is_summary[-1] |= _ends_with_total(table)
+    is_summary[-1] |= is_total(table.genes[-1], table.values.T)
     if not is_summary.any():
         return table
     kept = np.flatnonzero(~is_summary)
@@ -29,7 +30,8 @@ def drop_summary_rows(table: Table) -> Table:
     return replace(table, values=values, genes=tuple(table.genes[index] for index in kept), remarks=remarks)
 
 
-def _ends_with_total(table: Table) -> bool:
-    if table.genes[-1].lower() not in _TOTALS:
+def is_total(name: str, rows: Floats) -> bool:
+    """Whether the last row, so named, is the sum of the others."""
+    if name.lower() not in _TOTALS or len(rows) < 2:
         return False
-    return np.allclose(np.nansum(table.values[:, :-1], axis=1), table.values[:, -1], rtol=1e-3, atol=0.01)
+    return np.allclose(np.nansum(rows[:-1], axis=0), rows[-1], rtol=1e-3, atol=0.01)

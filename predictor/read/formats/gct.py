@@ -3,7 +3,7 @@
 import re
 
 from predictor.read import limits
-from predictor.read.body import Layout, check_width, header_samples, read_body
+from predictor.read.body import Layout, check_width, gene_ids, header_samples, read_body
 from predictor.read.cells import Row
 from predictor.read.document import Document
 from predictor.read.table import Columns, Table, add_column
@@ -38,7 +38,7 @@ def read(document: Document) -> Table:
     if len(body.values) != n_genes:
         cause = f"it promises {count(n_genes, 'gene')}, but there are {len(body.values):,}. Is the file cut short?"
         raise error_at(sizes.number, 0, cause)
-    return Table(body.values.T, tuple(body.texts[0]), samples, columns, remarks=("Read as a GCT file.",))
+    return Table(body.values.T, gene_ids(body.texts[0]), samples, columns, remarks=("Read as a GCT file.",))
 
 
 def _sizes(row: Row) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from predictor.errors import InputError
 from predictor.read import limits
-from predictor.read.body import Layout, check_width, header_samples, read_body
+from predictor.read.body import Layout, check_width, gene_ids, header_samples, read_body
 from predictor.read.cells import Line, Row
 from predictor.read.document import Document
 from predictor.read.table import Columns, Table, add_column
@@ -38,7 +38,7 @@ def read(document: Document) -> Table:
         )
     body = read_body(_table_lines(document), document.separator, Layout(width, range(1, width)))
     columns = _columns(descriptions, width)
-    return Table(body.values.T, tuple(body.texts[0]), samples, columns, remarks=("Read as a GEO series matrix.",))
+    return Table(body.values.T, gene_ids(body.texts[0]), samples, columns, remarks=("Read as a GEO series matrix.",))
 
 
 def _tag(line: Line) -> str:
@@ -52,13 +52,14 @@ def _is_end(line: Line) -> bool:
 def _descriptions(document: Document) -> list[Row]:
     """Take the lines down to the table, and return those that may annotate the samples."""
     rows: list[Row] = []
-    while True:
+    while document.head:
         row = document.take()
         tag = row.cell(0).lower()
         if tag == "!series_matrix_table_begin":
             return rows
         if (tag in _FIELDS or tag.startswith(_CHARACTERISTIC)) and len(rows) < limits.MAX_TEXT_COLUMNS:
             rows.append(row)
+    raise InputError("the line !series_matrix_table_begin is missing, so this GEO file has no table of values.")
 
 
 def _table_lines(document: Document) -> Iterator[Line]:

@@ -73,7 +73,8 @@ def _starts_with_title(document: Document, hints: Hints) -> bool:
     if len(rows) < 2 or rows[0].number > _LAST_TITLE_LINE or _has_values(rows[0]):
         return False
     width, filled = usual_width(rows[:0:-1]), sum(map(bool, rows[0].cells))
-    if rows[0].filled_width > 1 and rows[0].filled_width >= width - 1 and document.separator != " " and filled > 2:
+    is_prose = document.separator == " " and rows[0].filled_width > width
+    if rows[0].filled_width >= max(width - 1, 2) and not is_prose:
         return False
     if any(has_tag(line) and line.number < rows[-1].number for line in document.head):
         return rows[0].filled_width == 1 or document.separator == " "

@@ -6,7 +6,7 @@ This covers R's and pandas' output, featureCounts, htseq and Babelomics.
 from collections.abc import Iterator
 
 from predictor.errors import InputError
-from predictor.read.body import Layout, check_width, header_samples, read_body
+from predictor.read.body import Layout, check_width, gene_ids, header_samples, read_body
 from predictor.read.cells import Line, Row, is_number, usual_width
 from predictor.read.document import Document
 from predictor.read.formats import samples_in_rows
@@ -36,11 +36,11 @@ def read(document: Document, hints: Hints) -> Table:
     for row in top.annotations:
         check_width(row, layout.width)
         add_column(columns, row.cells[0], map(row.cell, layout.numbers))
-    warnings, remarks = _about_text_columns(top, layout, hints)
+    warnings, remarks = _about_text_columns(top, layout, hints.has_labels or bool(columns))
     if skipped:
         warnings += (f"Rows of numbers that start with # were skipped as comments, first at line {skipped[0]}.",)
     samples = _samples(top, tags, layout)
-    return drop_summary_rows(Table(body.values.T, tuple(body.texts[0]), samples, columns, warnings, remarks=remarks))
+    return drop_summary_rows(Table(body.values.T, gene_ids(body.texts[0]), samples, columns, warnings, remarks=remarks))
 
 
 def _value_lines(document: Document, tags: Tags, skipped: list[int]) -> Iterator[Line]:
@@ -59,16 +59,19 @@ def _layout(top: Top, tags: Tags) -> Layout:
     names = top.header or tags.rows.get("NAME")
     names = names if names and names.filled_width == width else Row(0, [])
     ids = id_column(names, top.rows)
+    if ids is None:
+        cause = f"expected a gene's id, but {quote(top.rows[0].cell(0))} looks like a value. Put the ids first."
+        raise error_at(top.rows[0].number, 0, cause)
 
     def is_text(column: int) -> bool:
         return is_named(names.cell(column), "about gene") or is_text_column(top.rows, column)
 
-    start, stop = ids + 1, width
+    start, stop = (ids + 1, width) if ids < 2 else (0, width)
     while start < stop and is_text(start):
         start += 1
     while start < stop and is_text(stop - 1):
         stop -= 1
-    if start >= stop:
+    if start >= stop or start <= ids < stop:
         row = top.rows[0]
         cause = f"expected a gene's id and then its values, but found {listing(row.cells, 4)}."
         raise error_at(row.number, None, f"{cause} Is this the expression matrix?")
@@ -85,7 +88,8 @@ def _width(top: Top, tags: Tags) -> int:
     usual = usual_width(top.rows)
     widest = max(row.filled_width for row in (*top.rows, *tags.rows.values()) if len(row.cells) <= usual)
     stated = max((row.filled_width for row in tags.rows.values()), default=0)
-    if stated and any(row.filled_width == stated for row in top.rows):
+    widths = [row.filled_width for row in top.rows]
+    if stated in widths and widths.count(stated) >= sum(width > stated for width in widths):
         return stated
     return widest
 
@@ -96,9 +100,9 @@ def _samples(top: Top, tags: Tags, layout: Layout) -> tuple[str, ...]:
     return header_samples(top.header, layout.numbers) if top.header else ()
 
 
-def _about_text_columns(top: Top, layout: Layout, hints: Hints) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _about_text_columns(top: Top, layout: Layout, has_labels: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Warnings and remarks."""
-    unused = [column for column in range(layout.texts[0] + 1, layout.width) if column not in layout.numbers]
+    unused = [at for at in range(1, layout.width) if at not in layout.numbers and at not in layout.texts]
     if not unused:
         return (), ()
     names = {column: top.header.cell(column) if top.header else f"column {column + 1}" for column in unused}
@@ -108,6 +112,6 @@ def _about_text_columns(top: Top, layout: Layout, hints: Hints) -> tuple[tuple[s
         "in rows, name it as the class column."
         for column, name in names.items()
         if not is_named(name, "about gene")
-        and (column > layout.numbers[-1] or (not hints.has_labels and samples_in_rows.has_classes(top.rows, column)))
+        and (column > layout.numbers[-1] or (not has_labels and samples_in_rows.has_classes(top.rows, column)))
     )
     return warnings[:3], (remark,)

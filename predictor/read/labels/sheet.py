@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from predictor.errors import InputError
 from predictor.read import limits
 from predictor.read.body import check_width
-from predictor.read.cells import Line, Row, common_separators, to_row, usual_width
+from predictor.read.cells import Line, Row, common_separators, is_word, to_row, usual_width
 from predictor.read.labels.join import join, loose, no_match
 from predictor.read.names import CLASS_COLUMN, is_named
 from predictor.read.table import Columns, Table, add_column
@@ -16,6 +16,11 @@ from predictor.read.wording import error_at, quote
 _MOST_LINES_IN_CELL = 20
 _MOST_CELLS = 2_000_000
 _OPEN_QUOTE = re.compile(r'(?:^|[\t,;])"(?:[^"]++|"")*+$')
+
+
+def worth(cell: str) -> int:
+    """How much a cell suggests that its worksheet is the sample sheet, rather than the matrix or some notes."""
+    return 10_000 if is_named(cell, "sample", "class", "outcome") else int(is_word(cell))
 
 
 def cells(lines: list[Line]) -> frozenset[str]:
@@ -30,6 +35,8 @@ def read(lines: list[Line], table: Table) -> Table:
     rows = _rows(lines)
     known = set(map(loose, table.samples))
     rows = _turned(rows) if _lies_across(rows, known) else rows
+    if max(row.filled_width for row in rows) > limits.MAX_TEXT_COLUMNS:
+        raise InputError(f"it has more than {limits.MAX_TEXT_COLUMNS:,} columns. Is this the labels file?")
     ids = _id_column(rows, table, known)
     header, rows = _split_header(rows, ids, known)
     width = header.filled_width
@@ -111,7 +118,7 @@ def _id_column(rows: list[Row], table: Table, known: set[str]) -> int:
         is_headed = any(is_named(text, "sample") for text in texts[:3])
         return _named(texts, known), is_headed, len(exact.intersection(texts))
 
-    ids = max(range(min(usual_width(rows[::-1]), limits.MAX_TEXT_COLUMNS)), key=merit, default=0)
+    ids = max(range(usual_width(rows[::-1])), key=merit, default=0)
     if not merit(ids)[0]:
         raise no_match([row.cell(0) for row in rows[1:] or rows], table)
     return ids
