@@ -1,5 +1,6 @@
 """The options of a search, with their limits and help. The form, the API and the command line derive from this."""
 
+import csv
 import numbers
 import re
 from collections.abc import Iterable, Mapping
@@ -48,7 +49,11 @@ class Options:
         "study", "Positive class", "With two classes, the one of interest. Default: the later in text order."
     )
     leave_out: tuple[str, ...] = _option(
-        "study", "Leave out", "Classes whose samples are not used.", many=True, default=()
+        "study",
+        "Leave out",
+        'Classes whose samples are not used. Put a name with a comma in "quotes".',
+        many=True,
+        default=(),
     )
     merge_spellings: str | None = _option(
         "study",
@@ -217,12 +222,21 @@ def _clean(name: str, value: Any) -> Any:
     if not spec.many:
         return _clean_item(name, value)
     if isinstance(value, str) or not isinstance(value, Iterable):
-        value = re.split(r"[,\s]" if spec.choices or spec.limits else ",", str(value))
+        # Names follow the rules of CSV, so that one with a comma in it can be given in double quotes.
+        plain = spec.choices or spec.limits
+        value = re.split(r"[,\s]", str(value)) if plain else _split_names(name, str(value))
     items = {_clean_item(name, item) for item in value if str(item).strip()}
     if spec.limits and len(items) > MOST_SIZES:
         raise InputError(f"{spec.label}: give at most {MOST_SIZES}, not {len(items)}.", name)
     # One order for a list, so that the order of typing or ticking cannot change a result.
     return tuple(sorted(items, key=list(spec.choices).index if spec.choices else None)) or None
+
+
+def _split_names(name: str, text: str) -> list[str]:
+    try:
+        return [cell for row in csv.reader(text.splitlines(), skipinitialspace=True) for cell in row]
+    except csv.Error as error:
+        raise InputError(f"{SPECS[name].label}: {error}.", name) from None
 
 
 def _clean_item(name: str, value: Any) -> str | int:

@@ -61,7 +61,7 @@ def train(
     if png or archive:
         write_pngs(result, dataset, out, annotation)
     if archive:
-        write_zip(out, out / "result.zip", exclude=("result.zip",))
+        write_zip(out, out / "result.zip")
 
     for warning in result.warnings:
         _say(f"Note: {warning}")
@@ -78,13 +78,13 @@ def predict(predictor: Path, data: Path, labels: Path | None, out: Path | None, 
         from predictor.report import predictions_tsv, write_prediction
 
     loaded = Predictor.load(predictor)
-    table = read_table(data, labels, class_column=choices["class_column"])
+    table = read_table(data, labels, class_column=choices["class_column"], genes=loaded.genes)
     _compile_once()
     with _importing():
         prediction = loaded.predict(table, **choices)
     if out:
         out.mkdir(parents=True, exist_ok=True)
-        write_prediction(prediction, out)
+        write_prediction(prediction, out, for_site=False)
     for warning in prediction.warnings:
         _say(f"Note: {warning}")
     sys.stdout.buffer.write(predictions_tsv(prediction).encode())

@@ -1,5 +1,6 @@
 """The whole search as one estimator."""
 
+import warnings
 from dataclasses import dataclass, field, fields, make_dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -20,11 +21,15 @@ from predictor.report import write_result
 from predictor.search import search
 from predictor.study import build_dataset
 
-# `y` and `groups` stand in for the options that name columns.
-_OPTIONS = [option for option in fields(Options) if option.name not in ("class_column", "group_column")]
+# `y` and `groups` stand in for the options that name columns. To scikit-learn, `transform` means a method.
+_OPTIONS = {
+    "value_transform" if option.name == "transform" else option.name: option
+    for option in fields(Options)
+    if option.name not in ("class_column", "group_column")
+}
 _WithOptions: Any = make_dataclass(
     "_WithOptions",
-    [(option.name, Any, field(default=option.default)) for option in _OPTIONS],
+    [(name, Any, field(default=option.default)) for name, option in _OPTIONS.items()],
     repr=False,
     eq=False,
     kw_only=True,
@@ -33,7 +38,8 @@ _WithOptions: Any = make_dataclass(
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class ProphetClassifier(ClassifierMixin, GeneEstimator, _WithOptions):
-    """Search for the best predictor, estimate its error, and fit it. The parameters are those of `prophet train`.
+    """Search for the best predictor, estimate its error, and fit it. The parameters are those of `prophet train`,
+    with `value_transform` for `--transform`.
 
     After `fit`: `error_` (the headline with its interval and baseline), `genes_`, `candidate_`, `result_`,
     `predictor_` and `dataset_`.
@@ -52,7 +58,7 @@ class ProphetClassifier(ClassifierMixin, GeneEstimator, _WithOptions):
         samples = X.index if isinstance(X, pd.DataFrame) and X.index.is_unique else None
         genes, groups = getattr(self, "feature_names_in_", None), None if groups is None else np.asarray(groups)
         table = Table.from_frame(values, labels.astype(str), groups, genes=genes, samples=samples)
-        options = Options.parse({option.name: getattr(self, option.name) for option in _OPTIONS})
+        options = Options.parse({option.name: getattr(self, name) for name, option in _OPTIONS.items()})
         self.dataset_ = build_dataset(table, options)
         self.result_ = search(self.dataset_, options, self.threads)
         self.predictor_ = build_predictor(self.result_, self.dataset_)
@@ -82,21 +88,19 @@ class ProphetClassifier(ClassifierMixin, GeneEstimator, _WithOptions):
         return self.predictor_.predict(table, **allowed)
 
     def predict(self, X: Any) -> Array:
-        calls = self._complete(X).calls
-        return self.classes_[np.argsort(self._order)[[self.dataset_.classes.index(str(call)) for call in calls]]]
+        """A sample with too many gaps gets no call. If there is one, the array is masked there."""
+        probabilities = self.predict_proba(X)
+        calls, no_call = self.classes_[probabilities.argmax(axis=1)], np.isnan(probabilities[:, 0])
+        return np.ma.masked_array(calls, no_call) if no_call.any() else calls
 
     def predict_proba(self, X: Any) -> Floats:
-        return self._complete(X).probabilities[:, self._order]
+        """Samples x `classes_`, with NaN for a sample that gets no call."""
+        prediction = self.prediction(X)
+        if None in prediction.calls:
+            warnings.warn("Some samples get no call: over 20% of their signature genes are blank.", stacklevel=2)
+        return prediction.probabilities[:, self._order]
 
     def save(self, folder: str | Path) -> None:
         """Write what `prophet train` writes."""
         check_is_fitted(self)
         write_result(self.result_, self.dataset_, folder)
-
-    def _complete(self, X: Any) -> Prediction:
-        prediction = self.prediction(X)
-        if rows := [str(row) for row, call in enumerate(prediction.calls) if call is None]:
-            raise InputError(
-                f"Rows {listing(rows)} have too many gaps for a call. `prediction` gives the others.", "data"
-            )
-        return prediction

@@ -32,7 +32,8 @@ _CLASSIFIERS = {
 }
 _SELECTIONS = {
     "fewest-genes": "the one with the lowest {metric} was chosen, with ties going to the fewest genes",
-    "smooth": "the one with the lowest smoothed {metric} (a logistic function of each call's margin) was chosen",
+    "smooth": "the one with the lowest smoothed {metric} (a logistic function of each call's margin, less a fixed "
+    "allowance that favours larger gene sets) was chosen",
 }
 
 

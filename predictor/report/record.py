@@ -31,9 +31,14 @@ def command_line(options: Options, files: dict[str, str]) -> str:
     for name, value in (files | values).items():
         if name not in unused_options(options):
             flag = "--" + name.replace("_", "-")
-            text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+            text = ",".join(map(_list_item, value)) if isinstance(value, tuple) else str(value)
             arguments += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
     return shlex.join(arguments)
+
+
+def _list_item(item: object) -> str:
+    text = str(item)
+    return '"{}"'.format(text.replace('"', '""')) if "," in text or '"' in text else text
 
 
 def unused_options(options: Options) -> set[str]:

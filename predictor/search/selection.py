@@ -8,6 +8,7 @@ from predictor.search.jit import helper, inlined, kernel, tight
 from predictor.search.training import Training
 
 _NO_DIRECTION = 1e-20  # an F-ratio this small means equal class means, but for rounding
+_ZERO = 1e-12  # likewise for any score
 
 
 def direction_ratios(training: Training, direction: str, positive: int) -> Floats:
@@ -22,7 +23,7 @@ def direction_ratios(training: Training, direction: str, positive: int) -> Float
 @inlined
 def _rounded(score: float) -> float:
     """To 33 bits (Veltkamp's split), so that scores that are equal on paper tie, whatever their rounding errors."""
-    if score < _NO_DIRECTION:
+    if score < _ZERO:
         return 0.0
     scaled = score * (2.0**20 + 1)
     return scaled - (scaled - score)
@@ -60,7 +61,7 @@ def _lower_bound(scores: Floats, ratios: Floats, count: int) -> float:
         block, usable = scores[start : start + len(maxima)], ratios[start : start + len(maxima)]
         for place in range(len(block)):
             maxima[place] = max(maxima[place], block[place] if usable[place] >= 0 else 0.0)
-    return _nth_largest(maxima, min(count, len(maxima)) - 1) * (1 - 1e-9) - _NO_DIRECTION
+    return _nth_largest(maxima, min(count, len(maxima)) - 1) * (1 - 1e-9) - _ZERO
 
 
 @helper

@@ -23,6 +23,7 @@ class Members(NamedTuple):
     starts: Ints  # class k is samples[starts[k]:starts[k + 1]]
     sizes: Floats  # per class, duplicates counted
     weights: Floats  # per class: 1, or what makes the classes weigh the same
+    priors: Floats  # per class: its share of the weight
     n: float
 
 
@@ -69,7 +70,7 @@ class Training:
 
 @kernel
 def _members(y: Ints, counts: Ints, n_classes: int, balanced: bool) -> Members:
-    starts, sizes, weights = integers(n_classes + 1), vector(n_classes), vector(n_classes)
+    starts, sizes, weights, priors = integers(n_classes + 1), vector(n_classes), vector(n_classes), vector(n_classes)
     samples, classes, drawn = integers(len(y)), integers(len(y)), vector(len(y))
     size, n = 0, 0.0
     for label in range(n_classes):
@@ -82,7 +83,8 @@ def _members(y: Ints, counts: Ints, n_classes: int, balanced: bool) -> Members:
         n += sizes[label]
     for label in range(n_classes):
         weights[label] = n / (n_classes * sizes[label]) if balanced else 1.0
-    return Members(samples[:size], classes[:size], drawn[:size], starts, sizes, weights, n)
+        priors[label] = 1 / n_classes if balanced else sizes[label] / n
+    return Members(samples[:size], classes[:size], drawn[:size], starts, sizes, weights, priors, n)
 
 
 @kernel

@@ -83,7 +83,7 @@ def _null_fit(training: Training) -> _Fit:
     targets, shares = np.zeros((len(classes), width)), np.zeros(width)
     targets[:, : len(members.y)] = members.y == classes[:, None]
     shares[: len(members.y)] = members.counts * members.weights[members.y] / members.n
-    priors = members.sizes * members.weights / members.n
+    priors = members.priors
     intercepts = np.log(priors[classes] / priors[0])
     links = np.repeat(intercepts[:, None], width, axis=1)
     return _Fit(targets, shares, links, shares * (targets - priors[classes, None]), intercepts)
@@ -92,7 +92,7 @@ def _null_fit(training: Training) -> _Fit:
 def _scaling(training: Training) -> tuple[Floats, Floats]:
     """Each gene's weighted mean and 1 / standard deviation, which is 0 for a constant gene."""
     members, moments = training.members, training.moments
-    shares = (members.sizes * members.weights / members.n)[:, None]
+    shares = members.priors[:, None]
     centres = moments.class_means[0] + (shares * (moments.class_means - moments.class_means[0])).sum(axis=0)
     spreads = moments.squares / members.sizes[:, None] + (moments.class_means - centres) ** 2
     return centres, 1 / np.sqrt(np.where(moments.variances > 0, (shares * spreads).sum(axis=0), np.inf))

@@ -15,14 +15,14 @@ from predictor.search.training import Members, Moments
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> tuple[Floats, Floats]:
-    training, moments = features.training, features.moments()
-    if features.genes is None:  # bins and sums have no place among the genes, so they stand alone, unshrunk
-        s0, largest = sam.median_deviation(moments.variances), np.empty(0)
-    else:
-        s0, differences = training.learn(sam.fudge), training.learn(sam.score)
+    training = features.training
+    largest = np.empty(0)  # bins and sums have no place among the genes' differences, so they are not shrunk
+    if features.genes is not None:
+        differences = training.learn(sam.score)
         rest = max(len(differences) - sizes[-1] - 1, 0)
         largest = np.sort(np.partition(differences, rest)[rest:])
-    return _fit_and_score(moments, features.members, s0, largest, features.query, sizes, out)
+    s0 = training.learn(sam.fudge)
+    return _fit_and_score(features.moments(), features.members, s0, largest, features.query, sizes, out)
 
 
 @kernel
@@ -34,8 +34,9 @@ def _fit_and_score(
     for step, size in enumerate(sizes):
         threshold = largest[len(largest) - 1 - size] if size < len(largest) else 0.0
         for label in range(n_classes):
-            margin = threshold * np.sqrt(1 / members.sizes[label] - 1 / members.n)
-            intercept = np.log(members.sizes[label] * members.weights[label] / members.n)
+            # A gene right at the threshold must shrink to 0, whatever the rounding.
+            margin = threshold * (1 + 1e-12) * np.sqrt(1 / members.sizes[label] - 1 / members.n)
+            intercept = np.log(members.priors[label])
             for feature in range(size):
                 mean, deviation = moments.means[feature], np.sqrt(moments.variances[feature]) + s0
                 shift = moments.class_means[label, feature] - mean

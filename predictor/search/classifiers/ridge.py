@@ -9,7 +9,7 @@ import numpy as np
 from predictor.arrays import Floats, Ints
 from predictor.search.classifiers import linear
 from predictor.search.features import Features
-from predictor.search.rankers.sam import fudge, median_deviation
+from predictor.search.rankers.sam import fudge
 from predictor.search.training import Members
 
 PENALTY = 0.3
@@ -17,8 +17,7 @@ PENALTY = 0.3
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> tuple[Floats, Floats]:
     members, moments, training = features.members, features.moments(), features.training
-    s0 = median_deviation(moments.variances) if features.genes is None else training.learn(fudge)
-    factors = 1 / (np.sqrt(moments.variances) + s0)
+    factors = 1 / (np.sqrt(moments.variances) + training.learn(fudge))
     scaled = (features.train - moments.means) * factors
     products, done = np.zeros((len(scaled), len(scaled))), 0
     for step, size in enumerate(sizes.tolist()):

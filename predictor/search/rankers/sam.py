@@ -13,11 +13,8 @@ def score(training: Training) -> Floats:
 
 
 def fudge(training: Training) -> float:
-    return median_deviation(training.moments.variances)
-
-
-def median_deviation(variances: Floats) -> float:
     """s0: the median pooled standard deviation of the genes that vary."""
+    variances = training.moments.variances
     n_varying = np.count_nonzero(variances)
     if not n_varying:
         return 0.0
