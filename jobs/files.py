@@ -1,12 +1,15 @@
 """A job's folder.
 
-inputs/        the uploads, as they came        dataset.npz   what was read from them
-check/         what the check page shows        chunks/       finished chunks, until they are merged
-result.npz     the merged search                result/       the only part that the read-only link can reach
-candidates.json  their names, for the menu      work/         scratch folders of running chunks
+inputs/           the uploads, as they came
+dataset.npz       what was read from them
+check/            what the check page shows
+work/             the scratch folders of running chunks
+chunks/           finished chunks, until they are merged
+result.npz        the merged search
+candidates.json   its candidates' names, for the page's menu
+result/           the downloads, and the only part that the read-only link can reach
 """
 
-import errno
 import os
 import re
 import shutil
@@ -14,7 +17,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
@@ -23,8 +25,6 @@ from jobs.models import Job, new_name
 Inputs = dict[str, dict[str, str]]
 
 ANNOTATION_INPUTS = ("gene_sets", "gene_map", "ontology")
-
-DISK_FULL = "The server's disk is full. Delete jobs that you no longer need, or tell its operator, and try again."
 
 
 def path(job: Job, *parts: str) -> Path:
@@ -106,13 +106,3 @@ def size(job: Job) -> int:
         with suppress(FileNotFoundError):
             total += 0 if name.startswith(("work/", "chunks/")) else path(job, name).stat().st_size
     return total
-
-
-def require_space(needed: int = 0) -> None:
-    """Fail as a full disk does, while there is still room for the database to record it."""
-    if shutil.disk_usage(settings.DATA_DIR).free - needed < settings.MIN_FREE_MB * 10**6:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-
-def is_disk_full(error: BaseException) -> bool:
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -5,7 +5,7 @@ import threading
 from django.conf import settings
 from django.db.models import Sum
 
-from jobs import files
+from jobs import disk
 from jobs.models import Job
 from jobs.refusal import Refusal
 
@@ -21,7 +21,7 @@ def check_disk(client: str, new_bytes: int) -> None:
             "Delete some that you no longer need.",
             429,
         )
-    files.require_space(new_bytes)
+    disk.require_space(new_bytes)
 
 
 def check_active_jobs(client: str) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files import File
-from django.db import transaction
+from django.db import OperationalError, transaction
 
-from jobs import files, limits, mail
+from jobs import disk, files, limits, mail
 from jobs.models import Job, Trash
 from jobs.refusal import Refusal
 from jobs.runtime import dispatch
@@ -86,11 +86,21 @@ def cancel(job: Job) -> Job:
 
 
 def delete(job: Job) -> None:
-    with transaction.atomic():
-        Trash.objects.create(folder=job.folder)
-        for row in Job.objects.select_for_update().filter(pk=job.pk):
-            row.delete()
+    try:
+        _delete_row(job)
+    except OperationalError as error:
+        if not disk.is_disk_full(error):
+            raise
+        files.remove_job_folder(job.folder)  # SQLite needs room even to delete
+        _delete_row(job)
     files.remove_job_folder(job.folder)
+
+
+@transaction.atomic
+def _delete_row(job: Job) -> None:
+    Trash.objects.create(folder=job.folder)
+    for row in Job.objects.select_for_update().filter(pk=job.pk):
+        row.delete()
 
 
 @contextmanager

@@ -14,14 +14,12 @@ from django.conf import settings
 from django.core.checks import run_checks
 from django.core.files import locks
 from django.core.management import call_command
-from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError
-from waitress import create_server
 
 from predictor.errors import InputError
-from predictor.read.limits import MAX_UPLOAD_BYTES
 from prophet_web.startup import exit_cleanly_on_termination, set_up_django, wait_for_database
 from prophet_web.supervisor import supervised_worker
+from prophet_web.web_server import listen
 
 # The same name on every start, so that the worker takes back at once what it held when it was stopped.
 EMBEDDED_WORKER = "embedded"
@@ -104,23 +102,7 @@ def _web_server(host: str, port: int) -> Any:
     _check_settings()
     wait_for_database(migrated=False)
     call_command("migrate", verbosity=0, skip_checks=True)
-    proxy = {"trusted_proxy": "*", "trusted_proxy_count": settings.PROXIES, "trusted_proxy_headers": "x-forwarded-for"}
-    try:
-        return create_server(
-            get_wsgi_application(),
-            host=host,
-            port=port,
-            threads=16,
-            connection_limit=400,
-            ident="Prophet",
-            url_scheme="https" if settings.HTTPS else "http",
-            # Django does not bound uploads. The margin is for the small files that come with a matrix.
-            max_request_body_size=MAX_UPLOAD_BYTES + 64 * 2**20,
-            recv_bytes=2**20,
-            **(proxy if settings.PROXIES else {}),
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from error
+    return listen(host, port)
 
 
 def _run(server: Any, host: str) -> None:

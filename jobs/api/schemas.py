@@ -57,7 +57,8 @@ def candidate_body() -> dict[str, Any]:
 
 
 def _property(field: forms.Field) -> dict[str, Any]:
-    described: dict[str, Any] = {"type": "string", "description": str(field.help_text)}
+    # With no example, the docs page would fill every option with a value of its own.
+    described: dict[str, Any] = {"type": "string", "description": str(field.help_text), "example": ""}
     if isinstance(field, forms.FileField):
         described["format"] = "binary"
     elif isinstance(field, forms.EmailField):

@@ -1,5 +1,7 @@
 """Fields for files and for the options of a search."""
 
+import csv
+import io
 from typing import Any
 
 from django import forms
@@ -50,7 +52,9 @@ class OptionField(forms.Field):
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, list | tuple) and isinstance(self.widget, forms.TextInput):
-            return ", ".join(map(str, value))
+            text = io.StringIO()
+            csv.writer(text, lineterminator="").writerow(value)  # a class's name may hold a comma
+            return text.getvalue()
         return value
 
 

@@ -9,7 +9,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 from django.db.models import F
 
-from jobs import files
+from jobs import disk, files
 from jobs.models import Chunk, Job, new_name
 from jobs.refusal import Refusal
 from jobs.runtime import dispatch, workers
@@ -57,7 +57,7 @@ def _claim_and_run(chunk: Chunk) -> None:
 
 def _run(chunk: Chunk, scratch: Path, tick: Callable[[], None]) -> None:
     try:
-        files.require_space()
+        disk.require_space()
         scratch.mkdir(parents=True)
         finish = STEPS[chunk.step](Work(chunk.job, scratch, tick), **chunk.arguments)
         files.flush(scratch)
@@ -92,9 +92,9 @@ def _explain(error: Exception, chunk: Chunk) -> tuple[str, str | None]:
         return str(error), error.field
     if isinstance(error, Refusal):
         return str(error), None
-    if files.is_disk_full(error):
+    if disk.is_disk_full(error):
         logger.error("%s: the disk is full", chunk)
-        return files.DISK_FULL, None
+        return disk.DISK_FULL, None
     if isinstance(error, MemoryError):
         return "The server ran out of memory. Try fewer genes or samples, or tell its operator.", None
     logger.error("%s failed", chunk, exc_info=error)

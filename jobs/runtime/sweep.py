@@ -16,7 +16,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 from django.utils import timezone
 
-from jobs import files, mail, services
+from jobs import disk, files, mail, services
 from jobs.models import Chunk, Job, MailRequest, Trash, Worker, new_name
 from jobs.runtime import dispatch, workers
 
@@ -33,6 +33,7 @@ def run_forever() -> NoReturn:
     name = new_name()
     chores: list[tuple[Callable[[], None], float]] = [
         (mail.send_due, 1),
+        (disk.keep_reserve, 0.5),
         (tidy, settings.LEASE_SECONDS),
         (lambda: workers.report(name, workers.SWEEP, 0), settings.LEASE_SECONDS / 6),
     ]

@@ -9,7 +9,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from jobs import files
+from jobs import disk
 from jobs.models import Job
 from jobs.refusal import Refusal, no_such_job
 from predictor.errors import InputError
@@ -50,8 +50,8 @@ class RefusalMiddleware:
             return error_response(request, str(error), error.status)
         if isinstance(error, InputError):
             return error_response(request, str(error), 400, error.field)
-        if files.is_disk_full(error):
-            return error_response(request, files.DISK_FULL, 507)
+        if disk.is_disk_full(error):
+            return error_response(request, disk.DISK_FULL, 507)
         if isinstance(error, OperationalError | InterfaceError):
             logger.error("The site cannot use the database: %s", error)
             return error_response(request, "The database is not answering. Nothing is lost: try again shortly.", 503)

@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from jobs import files
+from jobs import disk, files
 from jobs.models import Chunk, Job, Trash
 from jobs.runtime import sweep
 from jobs.runtime.gate import Gate
@@ -91,6 +91,15 @@ def test_full_disk_refuses_an_upload(client, settings):
     response = client.post("/api/v1/train", {"data": upload()})
     assert response.status_code == 507 and "disk is full" in response.json()["message"]
     assert not Job.objects.exists()
+
+
+def test_reserve_is_given_up_when_the_disk_fills(settings, tmp_path, monkeypatch):
+    settings.DATA_DIR = tmp_path
+    disk.keep_reserve()
+    assert (tmp_path / "reserve").stat().st_size == disk.RESERVE_BYTES
+    monkeypatch.setattr(disk, "_free_bytes", lambda: 0)
+    disk.keep_reserve()
+    assert not (tmp_path / "reserve").exists()
 
 
 def test_active_jobs_are_limited_per_client(client, train, broker, settings):

@@ -95,7 +95,7 @@ def test_mistakes_cost_no_choice_and_no_second_upload(page, study, tmp_path):
     click(page, "Upload and check")
     arrive(page, "could not go on")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("line 63", re.IGNORECASE))
-    expect(page.get_by_label("Gene counts")).to_have_value("5, 10")
+    expect(page.get_by_label("Gene counts")).to_have_value("5,10")
 
     page.get_by_label("Expression matrix").set_input_files(study)
     click(page, "Upload and check")
@@ -113,7 +113,13 @@ def test_mistakes_cost_no_choice_and_no_second_upload(page, study, tmp_path):
     arrive(page, "Predictions for unlogged.tsv")
 
 
-def test_api_page_needs_no_other_site(page, site):
+def test_api_page_can_start_a_search_with_only_a_file(page, site, study):
     page.goto(f"{site.url}/api/v1/docs")
     page.get_by_text("/api/v1/train").click()
     expect(page.get_by_text("The same seed gives the same result.")).to_be_visible()
+    click(page, "Try it out")
+    page.locator("[data-property-name=data] input[type=file]").set_input_files(study)
+    with page.expect_response("**/train") as answer:
+        click(page, "Execute")
+    assert answer.value.status == 202, answer.value.text()
+    assert site.finish(answer.value.json())["state"] == "done"

@@ -1,8 +1,10 @@
 """`prophet serve`, with nothing else installed."""
 
+import json
 import signal
 import subprocess
 from collections import Counter
+from http.client import HTTPConnection
 
 import requests
 
@@ -52,6 +54,13 @@ def test_busy_folder_and_busy_port_are_explained(site, tmp_path):
 
     assert "already serving" in complaint("--data-dir", site.data, "--port", free_port())
     assert "another --port" in complaint("--data-dir", tmp_path, "--port", site.port)
+
+
+def test_upload_over_the_limit_is_refused_before_it_is_sent(site):
+    connection = HTTPConnection("127.0.0.1", site.port, timeout=60)
+    connection.request("POST", "/api/v1/train", headers={"Content-Length": str(2**31), "Expect": "100-continue"})
+    response = connection.getresponse()
+    assert response.status == 413 and "limit of 1 GB" in json.load(response)["message"]
 
 
 def test_links_stay_out_of_the_log(site, study):
