@@ -11,6 +11,13 @@ from predictor.result import Estimate, Result
 
 Z = 1.959964
 
+# A binomial interval does not fit a search's headline. These were set on simulated studies, and
+# `python -m benchmarks.simulation` measures the coverage that they give.
+_LEAST_INFLATION = 2.2
+_EXTRA_INFLATION = {"loo": 2.0, "kfold": 1.0}
+_ABOVE = 0.7  # a fit without some samples tends to do worse, so the truth is less often above the estimate
+_LEARNING = 0.85
+
 
 def share_interval(
     hits: Floats, units: Ints | None = None, inflation: float = 1.0, weights: Floats | None = None
@@ -42,13 +49,41 @@ def search_estimates(wrong: Floats, y: Ints, units: Ints, options: Options) -> t
     estimates = []
     for balanced in (False, True):
         error, size = _share_and_size(wrong, y, units, balanced)
-        estimates.append(Estimate(error, *wilson(error, size / 1.5), _baseline(y, balanced)))
+        baseline = _baseline(y, balanced)
+        if options.outer == "bbc":
+            low, high = wilson(error, size / _bootstrap_inflation(wrong, y, balanced))
+            # Its fits see 63% of the samples, so the further it beats the baseline, the better the truth may be.
+            low *= min(low / baseline, 1) ** _LEARNING
+        else:
+            low, high = _nested_interval(error, size, str(options.outer))
+        estimates.append(Estimate(error, low, high, baseline))
     return estimates[0], estimates[1]
 
 
 def design_inflation(result: Result) -> float:
     """How many times the binomial variance to allow for a figure made from a search's held-out calls."""
-    return 1.5
+    outer = str(result.options.outer)
+    return 1.0 if outer == "bbc" else float(_nested_inflation(result.best.balanced.estimate, outer))
+
+
+def _nested_inflation(error: Floats | float, outer: str) -> Floats:
+    """The folds share most of their training samples, so their calls err together; most of all near a coin toss."""
+    return _LEAST_INFLATION + _EXTRA_INFLATION[outer] * 2 * np.minimum(error, 1 - error)
+
+
+def _nested_interval(error: float, size: float, outer: str) -> tuple[float, float]:
+    """As Wilson's: every true error from which the estimate is at most Z standard deviations away."""
+    truths = np.linspace(0, 1, 10_001)
+    variances = truths * (1 - truths) / size * _nested_inflation(truths, outer) * np.where(truths > error, _ABOVE, 1)
+    held = truths[(truths - error) ** 2 <= Z**2 * variances]
+    return float(held.min(initial=error)), float(held.max(initial=error))
+
+
+def _bootstrap_inflation(wrong: Floats, y: Ints, balanced: bool) -> float:
+    """At most 1: a share of calls over many resamples varies less than a single call does."""
+    weights = sample_weights(np.bincount(y), balanced)[y] * len(y)
+    error = (weights * wrong).mean()
+    return math.sqrt(((weights * (wrong - error) ** 2).sum() + 0.25) / (len(y) * error * (1 - error) + 0.25))
 
 
 def _baseline(y: Ints, balanced: bool) -> float:

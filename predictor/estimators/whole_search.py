@@ -84,8 +84,9 @@ class ProphetClassifier(ClassifierMixin, GeneEstimator, _WithOptions):
             table = Table.from_frame(X.select_dtypes("number").reset_index(drop=True))
         else:
             table = Table.from_frame(self._new_data(X), genes=genes)
-        allowed = {"allow_missing_genes": self.allow_missing_genes, "allow_other_scale": self.allow_other_scale}
-        return self.predictor_.predict(table, **allowed)
+        return self.predictor_.predict(
+            table, allow_missing_genes=self.allow_missing_genes, allow_other_scale=self.allow_other_scale
+        )
 
     def predict(self, X: Any) -> Array:
         """A sample with too many gaps gets no call. If there is one, the array is masked there."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.search.jit import helper, inlined, tight
+from predictor.search.jit import Signed, U, helper, inlined, tight
 from predictor.search.lanes import WIDTH, load, multiply_add, spread, store
 
 VARIANCE_FLOOR = 1e-9  # of a gene's total variance
@@ -31,7 +31,7 @@ def integers(length: int) -> Ints:
 def matrix(rows: int, columns: int) -> Floats:
     """Zeros that start on a cache line, so that lanes never straddle one more than they must."""
     block = vector(rows * columns + 8)
-    start = -(np.int64(block.ctypes.data) // 8) % 8
+    start = -(Signed(block.ctypes.data) // 8) % 8
     return block[start : start + rows * columns].reshape((rows, columns))
 
 
@@ -72,7 +72,7 @@ def add_product(out: Floats, left: Floats, right: Floats, first: int, last: int,
                 b, c, d, e = min(a + 1, end), min(a + 2, end), min(a + 3, end), min(a + 4, end)
                 sum_a, sum_b, sum_c = load(out, (a, column)), load(out, (b, column)), load(out, (c, column))
                 sum_d, sum_e = load(out, (d, column)), load(out, (e, column))
-                for term in range(np.uint64(start), np.uint64(min(start + _DEPTH, last))):
+                for term in range(U(start), U(min(start + _DEPTH, last))):
                     lanes = load(right, (term, column))
                     sum_a = multiply_add(spread(left[a, term]), lanes, sum_a)
                     sum_b = multiply_add(spread(left[b, term]), lanes, sum_b)

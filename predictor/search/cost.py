@@ -1,18 +1,95 @@
-"""How long a fit takes. It depends only on shapes, so that a plan is the same on every machine."""
+"""How long a fit takes, fitted to timings on one core of a current server (`python -m benchmarks.features`).
 
-from collections import defaultdict
+It depends on shapes alone, so a plan is the same on every machine. All figures are nanoseconds.
+"""
 
-from predictor.candidate import Candidate
+from collections.abc import Callable
+from typing import NamedTuple
+
+from predictor.methods import OWN
+from predictor.search.grid import Grid
 
 
-def seconds_per_fit(
-    candidates: tuple[Candidate, ...], n: float, n_genes: int, n_classes: int, n_queries: float
-) -> float:
-    """CPU seconds to fit all candidates on `n` distinct samples."""
-    sizes = defaultdict(list)
-    for candidate in candidates:
-        sizes[candidate._replace(n_genes=0)].append(1 if candidate.add else candidate.n_genes)
-    return 1e-9 * (
-        n * n_genes * 0.3
-        + sum(n * 300 * len(counts) * (300 if c.classifier == "forest" else 1) for c, counts in sizes.items())
-    )
+class Shape(NamedTuple):
+    n_all: int  # samples in the matrix
+    n: float  # distinct samples in a training part
+    n_queries: float
+    n_genes: int
+    n_classes: int
+    has_gaps: bool
+
+    @property
+    def pass_cost(self) -> float:
+        """Of reading every training value once, which is slower once the matrix outgrows the processor's cache."""
+        return self.n * self.n_genes * (0.2 if self.n_all * self.n_genes < 2e6 else 0.42)
+
+
+def seconds_per_fit(grid: Grid, shape: Shape) -> float:
+    """CPU seconds to fit all the candidates on one training part."""
+    total = 40_000 + shape.pass_cost + 3 * shape.n_genes * shape.n_classes
+    total += 1.5 * shape.n_all * shape.n_genes * shape.has_gaps
+    total += sum(_ranking(ranker, shape) for ranker in {gene_list.ranker for gene_list in grid.gene_lists})
+    for gene_list in grid.gene_lists:
+        sizes = gene_list.sizes.tolist()
+        total += 25_000 + 2 * shape.n_genes + shape.n_all * sizes[-1] * 3
+        for candidate, _ in gene_list.procedures:
+            cost = _CLASSIFIERS.get(candidate.classifier, _centroids)
+            total += len(sizes) * (25_000 + cost(shape, [1])) if candidate.add else 8_000 + cost(shape, sizes)
+    return total * 1e-9
+
+
+def _ranking(ranker: str, shape: Shape) -> float:
+    per_gene = {
+        OWN: 0,
+        "t-test": 3.5 * shape.n_classes**2,
+        "wilcoxon": 2 if shape.n_queries <= 2 and not shape.has_gaps else shape.n_all * (1.5 + shape.has_gaps),
+        "info-gain": shape.n_all * (9 + shape.n_classes / 2),
+    }
+    return per_gene.get(ranker, 3) * shape.n_genes
+
+
+def _centroids(shape: Shape, sizes: list[int]) -> float:
+    return sum(sizes) * shape.n_classes * (4 + shape.n_queries / 2 + shape.n_classes / 2)
+
+
+def _knn(shape: Shape, sizes: list[int]) -> float:
+    return shape.n_queries * shape.n * (0.5 * sizes[-1] + 3 * len(sizes))
+
+
+def _som(shape: Shape, sizes: list[int]) -> float:
+    units = max(9, 2.5 * shape.n_classes)
+    return len(sizes) * (3000 + 60 * shape.n) + 0.3 * sum(sizes) * units * (shape.n + 2 * units)
+
+
+def _svm(shape: Shape, sizes: list[int]) -> float:
+    return 0.025 * shape.n_all * shape.n * sizes[-1] + len(sizes) * (2500 * shape.n_classes + 3.5 * shape.n**2)
+
+
+def _ridge(shape: Shape, sizes: list[int]) -> float:
+    solving = 65_000 + shape.n**2 * (12 + 0.045 * shape.n)
+    return len(sizes) * solving + shape.n * sizes[-1] * (4 + 0.02 * shape.n) + _centroids(shape, sizes)
+
+
+def _forest(shape: Shape, sizes: list[int]) -> float:
+    if sizes == [1]:
+        return 30_000 + 12 * shape.n * shape.n_queries
+    growing = 1800 * shape.n**1.5 * (shape.n_classes / 2) ** 0.8 * min(0.35 + shape.n_queries / 15, 1)
+    return growing * sum(0.65 + size**0.5 / 14 for size in sizes)
+
+
+def _elastic_net(shape: Shape, sizes: list[int]) -> float:
+    rows = shape.n_classes if shape.n_classes > 2 else 1
+    steps = 100 * min(sizes[-1] / (shape.n * rows**0.5), 1) ** 0.7
+    descent = rows * (30_000 + 2 * shape.n * min(shape.n, sizes[-1]))
+    return steps * (shape.pass_cost * (0.55 + 0.4 * rows) + 3 * shape.n_genes + descent)
+
+
+_CLASSIFIERS: dict[str, Callable[[Shape, list[int]], float]] = {
+    "knn": _knn,
+    "som": _som,
+    "svm-linear": _svm,
+    "svm-rbf": _svm,
+    "ridge": _ridge,
+    "forest": _forest,
+    "elastic-net": _elastic_net,
+}

@@ -18,12 +18,11 @@ class Expression:
     """Samples x genes values after the transform. Threads share it."""
 
     def __init__(self, values: Floats, has_gaps: bool | None = None) -> None:
-        self.values = np.require(values, np.float64, "CW")
+        self.values = np.require(values, np.float64, ["C", "W"])
         self.has_gaps = bool(np.isnan(values).any()) if has_gaps is None else has_gaps
         self._order: Array | None = None
-        self._levels: Array | None = None
-        self._lock = threading.RLock()
-        self.rank_sums: tuple[Ints, Array] | None = None  # labels, and the Wilcoxon ranker's sums on all samples
+        self._lock = threading.Lock()
+        self.rank_sums: tuple[Ints, Array, Array] | None = None  # labels, and what the Wilcoxon ranker keeps for them
 
     def order(self) -> Array:
         """Genes x samples: each gene's samples from low to high, gaps last, with `RISES` set."""
@@ -31,14 +30,6 @@ class Expression:
             if self._order is None:
                 self._order = self._sort()
             return self._order
-
-    def levels(self) -> Array:
-        """Samples x genes: how many distinct values of the gene lie below the sample's."""
-        with self._lock:
-            if self._levels is None:
-                self._levels = np.empty(self.values.shape, np.int16)
-                _count_levels(self.order(), self._levels)
-            return self._levels
 
     def _sort(self) -> Array:
         n_samples, n_genes = self.values.shape
@@ -72,15 +63,6 @@ def _mark_rises(genes: Floats, ranking: Ints, order: Array) -> None:
             sample = ranking[gene, place]
             order[gene, place] = sample + RISES * (genes[gene, sample] > previous)
             previous = genes[gene, sample]
-
-
-@kernel
-def _count_levels(order: Array, levels: Array) -> None:
-    for gene in range(len(order)):
-        level = -1
-        for entry in order[gene]:
-            level += entry >= RISES
-            levels[entry & SAMPLE, gene] = level
 
 
 @kernel

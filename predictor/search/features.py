@@ -6,7 +6,7 @@ import numpy as np
 
 from predictor.arrays import Floats, Ints
 from predictor.search.algebra import matrix, padded, vector
-from predictor.search.jit import kernel
+from predictor.search.jit import U, kernel
 from predictor.search.mdl import cut_points
 from predictor.search.training import Members, Moments, Training, moments
 
@@ -100,7 +100,7 @@ def _gather(values: Floats, members: Ints, queries: Ints, genes: Ints) -> Floats
     for row in range(len(features)):
         sample = members[row] if row < len(members) else queries[row - len(members)]
         for column in range(len(genes)):
-            features[row, column] = values[sample, np.uint64(genes[column])]
+            features[row, column] = values[sample, U(genes[column])]
     return features
 
 

@@ -68,19 +68,20 @@ class _GeneList(NamedTuple):
 class Grid:
     def __init__(self, candidates: tuple[Candidate, ...], chooser: GeneChooser) -> None:
         self.candidates, self.chooser = candidates, chooser
-        self._lists: dict[tuple[str, str], _GeneList] = {}
+        lists: dict[tuple[str, str], _GeneList] = {}
         row = 0
         for _, same in groupby(candidates, lambda candidate: candidate._replace(n_genes=0)):
             first, *_ = family = list(same)
             new = _GeneList(first.ranker, first.direction, np.array([member.n_genes for member in family]), [])
-            gene_list = self._lists.setdefault((first.ranker, first.direction), new)
+            gene_list = lists.setdefault((first.ranker, first.direction), new)
             gene_list.procedures.append(_Procedure(first, slice(row, row + len(family))))
             row += len(family)
+        self.gene_lists = list(lists.values())
 
     def evaluate(self, training: Training, queries: Ints, genes_out: list[Ints] | None = None) -> Floats:
         """Fit every candidate: candidates x queries x classes scores. `genes_out` collects each candidate's genes."""
         scores = np.empty((len(self.candidates), len(queries), len(training.members.sizes)))
-        for gene_list in self._lists.values():
+        for gene_list in self.gene_lists:
             evaluate = _evaluate_own if gene_list.ranker == OWN else self._evaluate_ranked
             genes = evaluate(training, queries, gene_list, scores)
             if genes_out is not None:

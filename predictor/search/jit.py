@@ -7,7 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from platformdirs import user_cache_path
+
+# Kernels use these to fix an integer's type. Unsigned indices spare the check for negative ones, which slows hot loops.
+U: Any = np.uint64
+Signed: Any = np.int64
 
 # Numba's cache does not notice a change to a callee in another file. So kernels call across files only into these,
 # whose text names the cache folder.

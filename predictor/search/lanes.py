@@ -8,11 +8,14 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+intrinsic: Any = extending.intrinsic  # its type hints do not know that callers omit the first argument
 
 WIDTH = 16
+_TAG = 2**15 - 1
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 
@@ -88,6 +91,26 @@ def multiply_add(_: Any, left: Any, right: Any, total: Any) -> Any:
 def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """Lane by lane, `then if left > right else otherwise`."""
     return LANES(*[LANES] * 4), lambda c, b, s, values: b.select(b.fcmp_ordered(">", *values[:2]), *values[2:])
+
+
+@intrinsic
+def tagged(_: Any, lanes: Any, start: Any) -> Any:
+    """Finite lanes with start, start + 1, ... in their lowest bits. The largest value then also tells its place."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = ir.VectorType(ir.IntType(64), WIDTH)
+        first = builder.insert_element(ir.Constant(bits, ir.Undefined), values[1], ir.IntType(32)(0))
+        tags = builder.or_(_shuffle(builder, first, [0] * WIDTH), ir.Constant(bits, list(range(WIDTH))))
+        cleared = builder.and_(builder.bitcast(values[0], bits), ir.Constant(bits, [~_TAG] * WIDTH))
+        return builder.bitcast(builder.or_(cleared, tags), _VECTOR)
+
+    return LANES(LANES, types.int64), emit
+
+
+@intrinsic
+def tag_of(_: Any, number: Any) -> Any:
+    kind = ir.IntType(64)
+    return types.uint64(types.float64), lambda c, b, s, values: b.and_(b.bitcast(values[0], kind), kind(_TAG))
 
 
 def _reduction(combine: Any) -> Any:

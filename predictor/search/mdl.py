@@ -7,7 +7,7 @@ import numpy as np
 from predictor.arrays import Array, Floats, Ints
 from predictor.search.algebra import fill, integers, matrix, vector
 from predictor.search.expression import RISES, SAMPLE
-from predictor.search.jit import helper, inlined, kernel, tight
+from predictor.search.jit import Signed, U, helper, inlined, kernel, tight
 from predictor.search.training import Members
 
 _TIE = 1e-9  # bits; entropies closer than this differ only by rounding
@@ -40,7 +40,7 @@ def _line_up(order: Array, y: Ints, counts: Ints, work: _Work) -> int:
     for entry in order:
         sample = entry & SAMPLE
         rises |= entry >= RISES
-        work.samples[np.uint64(size)], work.can_cut[np.uint64(size)] = sample, rises
+        work.samples[U(size)], work.can_cut[U(size)] = sample, rises
         drawn = counts[sample] > 0
         size += drawn
         rises &= not drawn
@@ -48,7 +48,7 @@ def _line_up(order: Array, y: Ints, counts: Ints, work: _Work) -> int:
     for label in range(n_classes + 1):
         passed = 0
         for place in range(size):
-            sample = np.uint64(work.samples[place])
+            sample = U(work.samples[place])
             passed += counts[sample] * ((y[sample] == label) | (label == n_classes))
             work.below[label, place + 1] = passed
     return size
@@ -63,7 +63,7 @@ def _entropy(work: _Work, start: int, end: int) -> tuple[float, int, int]:
         count = work.below[label, end] - work.below[label, start]
         bits -= work.n_log_n[count]
         present += count > 0
-    return bits, np.int64(n), present
+    return bits, Signed(n), present
 
 
 @tight
@@ -73,7 +73,7 @@ def _best_cut(work: _Work, start: int, end: int) -> int:
     if classes < 2:
         return 0
     costs, n_log_n, n_classes = work.costs, work.n_log_n, len(work.below) - 1
-    inside = range(np.uint64(start + 1), np.uint64(end))
+    inside = range(U(start + 1), U(end))
     for boundary in inside:
         costs[boundary] = 0.0 if work.can_cut[boundary] else np.inf
     for label in range(n_classes + 1):
@@ -84,7 +84,7 @@ def _best_cut(work: _Work, start: int, end: int) -> int:
     cut, lowest = 0, np.inf
     for boundary in inside:
         if costs[boundary] < lowest - _TIE:
-            cut, lowest = np.int64(boundary), costs[boundary]
+            cut, lowest = Signed(boundary), costs[boundary]
     if not cut:
         return 0
     left_bits, n_left, left_classes = _entropy(work, start, cut)

@@ -11,7 +11,7 @@ from predictor.arrays import Ints
 from predictor.dataset import Dataset
 from predictor.errors import InputError
 from predictor.options import Options
-from predictor.search.cost import seconds_per_fit
+from predictor.search.cost import Shape, seconds_per_fit
 from predictor.search.grid import Grid, list_candidates
 from predictor.search.problem import Problem
 from predictor.search.schedule import Schedule
@@ -72,12 +72,13 @@ class Plan:
         return ids.index(self.options.candidate)
 
     def _seconds(self, options: Options) -> float:
-        dataset = self.dataset
-        n, n_fits = len(dataset.y), len(Schedule(dataset.y, dataset.units, dataset.classes, options))
-        kept = {"loo": 1 - 1 / n, "kfold": 1 - 1 / (options.folds or 1), "bootstrap": 0.632}[str(options.inner)]
-        return n_fits * seconds_per_fit(
-            self.candidates, n * kept, len(self.problem.genes), len(dataset.classes), n - n * kept
-        )
+        dataset, n_units = self.dataset, int(self.dataset.units.max()) + 1
+        inner = {"loo": 1 / n_units, "kfold": 1 / min(options.folds or 1, n_units), "bootstrap": 0.368}
+        outer = {"loo": 1 / n_units, "kfold": 1 / min(options.outer_folds or 1, n_units), "bbc": 0}
+        n_round, held = len(dataset.y) * (1 - outer[str(options.outer)]), inner[str(options.inner)]
+        sizes = len(dataset.y), n_round * (1 - held), n_round * held, len(self.problem.genes), len(dataset.classes)
+        n_fits = len(Schedule(dataset.y, dataset.units, dataset.classes, options))
+        return n_fits * seconds_per_fit(self.grid, Shape(*sizes, self.problem.expression.has_gaps))
 
     def _too_long(self) -> InputError:
         opening = f"This search would take about {self.estimated_seconds / DAY:,.1f} days, and the limit is one. "

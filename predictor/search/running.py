@@ -1,7 +1,7 @@
 """The second step of a search: run one chunk.
 
-A chunk's output has `rounds`, and for each of them the sums of `losses` and of the `held_out` samples. The few fits whose
-details are needed later add arrays under their own index, such as `7/scores`.
+A chunk's output has `rounds`, and for each of them the sums of `losses` and of the `held_out` samples. The few fits
+whose details are needed later add arrays under their own index, such as `7/scores`.
 """
 
 from collections.abc import Callable

@@ -4,7 +4,7 @@ import numpy as np
 
 from predictor.arrays import Floats, Ints
 from predictor.search.algebra import integers, vector
-from predictor.search.jit import helper, inlined, kernel, tight
+from predictor.search.jit import U, helper, inlined, kernel, tight
 from predictor.search.training import Training
 
 _NO_DIRECTION = 1e-20  # an F-ratio this small means equal class means, but for rounding
@@ -46,9 +46,9 @@ def _nth_largest(values: Floats, n: int) -> float:
 
 @inlined
 def _move_forward(values: Floats, start: int, end: int, bound: float) -> int:
-    for place in range(np.uint64(start), np.uint64(end)):
+    for place in range(U(start), U(end)):
         value = values[place]
-        values[place], values[np.uint64(start)] = values[np.uint64(start)], value
+        values[place], values[U(start)] = values[U(start)], value
         start += value > bound
     return start
 

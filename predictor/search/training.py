@@ -8,7 +8,7 @@ import numpy as np
 from predictor.arrays import Floats, Ints
 from predictor.search.algebra import integers, matrix, pooled_variance, vector
 from predictor.search.expression import Expression, Filled
-from predictor.search.jit import inlined, kernel, tight
+from predictor.search.jit import U, inlined, kernel, tight
 
 T = TypeVar("T")
 _TILE = 512  # genes whose running sums stay in the first-level cache
@@ -98,7 +98,7 @@ def moments(values: Floats, members: Members, rows: Ints) -> Moments:
         matrix(n_classes, n_genes), matrix(n_classes, n_genes), vector(n_genes), vector(n_genes), vector(n_genes)
     )
     for start in range(0, n_genes, _TILE):
-        genes = np.uint64(start), np.uint64(min(start + _TILE, n_genes))
+        genes = U(start), U(min(start + _TILE, n_genes))
         for label in range(n_classes):
             _class_moments(values, members, rows, label, genes, result)
         _pool(members, genes, result)

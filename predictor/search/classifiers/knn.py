@@ -6,7 +6,7 @@ from predictor.arrays import Floats, Ints
 from predictor.search.algebra import fill, vector
 from predictor.search.classifiers import Classifier, Parameters
 from predictor.search.features import Features
-from predictor.search.jit import kernel, tight
+from predictor.search.jit import U, kernel, tight
 
 NEIGHBOURS = 3
 _TIE_BREAK = 1e-9  # of a vote: too small to outweigh any real difference
@@ -43,7 +43,7 @@ def _score_sizes(
         fill(distances, 0.0)
         done = 0
         for step, size in enumerate(sizes):
-            for feature in range(np.uint64(done), np.uint64(size)):
+            for feature in range(U(done), U(size)):
                 for member in range(len(train)):
                     distances[member] += (train[member, feature] - query[row, feature]) ** 2
             done = size

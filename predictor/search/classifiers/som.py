@@ -14,7 +14,7 @@ from predictor.arrays import Floats, Ints
 from predictor.search.algebra import add_product, fill, first_largest, integers, matrix, padded, vector
 from predictor.search.classifiers import Classifier, Parameters
 from predictor.search.features import Features, Standardised
-from predictor.search.jit import helper, kernel, tight
+from predictor.search.jit import Signed, U, helper, inlined, kernel, tight
 from predictor.search.lanes import WIDTH, if_greater, lane_numbers, load, multiply_add, spread, store, total
 from predictor.search.training import Members
 
@@ -28,20 +28,23 @@ class _Map(NamedTuple):
     labels: Ints  # -1 for a unit without samples
     sums: Floats  # units x padded features: of the samples in each unit
     masses: Floats
-    blend: Floats  # units x units
+    blend: Floats  # units x padded units: each one's share in each other's new place
     closeness: Floats  # units x padded members: x . unit - |unit|^2 / 2, which is highest for the nearest unit
     homes: Floats  # each member's unit
+    counted: Floats  # the unit whose sums hold the member; at first a spare one past the grid
+    moved: Ints
 
 
 @cache
 def neighbourhoods(n_classes: int) -> Floats:
-    """Epochs x units x units Gaussian weights. The grid is 3 x 3, or the smallest with over two units per class."""
+    """Epochs x units x padded units weights. The grid is 3 x 3, or the smallest with over two units per class."""
     side = max(3, math.isqrt(2 * n_classes) + 1)
     row, step = np.divmod(np.arange(side * side), side)
     column = np.where(row % 2, side - 1 - step, step)
     distances = (row[:, None] - row) ** 2 + (column[:, None] - column) ** 2
     radii = np.geomspace(side / 3, LAST_RADIUS, EPOCHS)[:, None, None]
-    return np.exp(np.maximum(-distances / (2 * radii**2), -300))  # never 0, so that a far, empty unit has a mean
+    weights = np.exp(np.maximum(-distances / (2 * radii**2), -300))  # never 0, so that a far, empty unit has a mean
+    return np.pad(weights, ((0, 0), (0, 0), (0, -side * side % WIDTH)), constant_values=1)
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> tuple[Floats, Ints, float]:
@@ -80,18 +83,24 @@ def _fit_and_score(
     som = _Map(
         matrix(n_units, width),
         integers(n_units),
-        matrix(n_units, width),
-        vector(n_units),
-        matrix(n_units, n_units),
+        matrix(n_units + 1, width),
+        vector(n_units + 1),
+        matrix(n_units, padded(n_units)),
         matrix(n_units, padded(n_members)),
         vector(padded(n_members)),
+        vector(n_members),
+        integers(n_members + 1),
     )
     start, lead = _starting_homes(data.columns[0], members, n_units), 1.0
     for step, size in enumerate(sizes):
         for member in range(n_members):
-            som.homes[member] = start[member]
+            som.homes[member], som.counted[member] = start[member], n_units
+        for unit in range(n_units):
+            som.masses[unit] = 0.0
+            fill(som.sums[unit], 0.0)
         for epoch in range(len(weights)):
-            _move_units(som, data.rows, members.counts, weights[epoch], padded(size))
+            _update_sums(som, data.rows, members.counts, padded(size))
+            _move_units(som, weights[epoch], padded(size))
             _find_homes(som, data.columns, size)
         _label_units(som, members)
         lead = _typical_lead(som, members)
@@ -114,32 +123,43 @@ def _starting_homes(values: Floats, members: Members, n_units: int) -> Ints:
     return homes
 
 
-@tight
-def _move_units(som: _Map, rows: Floats, counts: Floats, weights: Floats, width: int) -> None:
+@inlined
+def _update_sums(som: _Map, rows: Floats, counts: Floats, width: int) -> None:
+    """Only the members that moved house change the sums."""
+    n_moved = 0
+    for member in range(len(counts)):
+        som.moved[U(n_moved)] = member
+        n_moved += som.homes[member] != som.counted[member]
+    for member in som.moved[:n_moved]:
+        old, new = U(som.counted[member]), U(som.homes[member])
+        som.counted[member] = new
+        som.masses[old] -= counts[member]
+        som.masses[new] += counts[member]
+        stays = spread(1.0 if som.masses[old] else 0.0)  # an emptied unit keeps no rounding residue
+        for column in range(0, width, WIDTH):
+            lanes = spread(counts[member]) * load(rows, (member, column))
+            store(som.sums, (old, column), (load(som.sums, (old, column)) - lanes) * stays)
+            store(som.sums, (new, column), load(som.sums, (new, column)) + lanes)
+
+
+@inlined
+def _move_units(som: _Map, weights: Floats, width: int) -> None:
     """Each unit becomes the mean of all samples, weighted by how near their unit is on the grid."""
     n_units = len(som.units)
+    for start in range(0, n_units, WIDTH):
+        mass = spread(0.0)
+        for other in range(n_units):
+            mass = multiply_add(load(weights, (other, start)), spread(som.masses[other]), mass)
+        share = spread(1.0) / mass
+        for other in range(n_units):
+            store(som.blend, (other, start), load(weights, (other, start)) * share)
     for unit in range(n_units):
-        som.masses[unit] = 0.0
         for column in range(0, width, WIDTH):
-            store(som.sums, (unit, column), spread(0.0))
             store(som.units, (unit, column), spread(0.0))
-    for member in range(len(counts)):
-        home, count = int(som.homes[member]), spread(counts[member])
-        som.masses[np.uint64(home)] += counts[member]
-        for column in range(0, width, WIDTH):
-            added = multiply_add(count, load(rows, (member, column)), load(som.sums, (home, column)))
-            store(som.sums, (home, column), added)
-    for unit in range(n_units):
-        mass = 0.0
-        for other in range(n_units):
-            mass += weights[unit, other] * som.masses[other]
-        share = 1 / mass
-        for other in range(n_units):
-            som.blend[unit, other] = weights[unit, other] * share
-    add_product(som.units, som.blend, som.sums, np.int64(0), n_units, width)
+    add_product(som.units, som.blend.T, som.sums, Signed(0), n_units, width)
 
 
-@tight
+@inlined
 def _find_homes(som: _Map, columns: Floats, size: int) -> None:
     n_units, width = som.closeness.shape
     for unit in range(n_units):
@@ -151,7 +171,7 @@ def _find_homes(som: _Map, columns: Floats, size: int) -> None:
         offset = spread(-total(squares) / 2)
         for column in range(0, width, WIDTH):
             store(som.closeness, (unit, column), offset)
-    add_product(som.closeness, som.units, columns, np.int64(0), size, width)
+    add_product(som.closeness, som.units, columns, Signed(0), size, width)
     for column in range(0, width, WIDTH):
         best, homes = load(som.closeness, (0, column)), spread(0.0)
         for unit in range(1, n_units):

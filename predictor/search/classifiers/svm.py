@@ -5,7 +5,7 @@ The solver is sequential minimal optimisation with second-order pair selection (
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from predictor.arrays import Floats, Ints
 from predictor.search.algebra import add_product, fill, first_largest, integers, matrix, padded, vector
 from predictor.search.classifiers import Classifier, Formula, Parameters
 from predictor.search.features import Features, Standardised
-from predictor.search.jit import helper, inlined, kernel, tight
-from predictor.search.lanes import WIDTH, if_greater, lane_numbers, largest, load, multiply_add, spread, store
+from predictor.search.jit import Signed, U, helper, inlined, kernel, tight
+from predictor.search.lanes import WIDTH, if_greater, largest, load, multiply_add, spread, store, tag_of, tagged
 from predictor.search.training import Members
 
 TOLERANCE = 1e-3
 _FLAT = 1e-12  # stands in for a curvature of 0
+_FAR = 1e100  # stands in for infinity, which cannot be tagged
 _MOST_STEPS = 10_000_000
 
 
@@ -38,8 +39,8 @@ class _Problem(NamedTuple):
     upper: Floats
     errors: Floats  # target less the decision without its intercept
     diagonal: Floats
-    stuck_up: Floats  # -inf where the weight cannot rise, else 0
-    stuck_down: Floats  # +inf where the weight cannot fall, else 0
+    stuck_up: Floats  # -_FAR where the weight cannot rise, else 0
+    stuck_down: Floats  # _FAR where the weight cannot fall, else 0
 
 
 def _sweep(radial: bool, features: Features, sizes: Ints, out: Floats) -> _Machines:
@@ -88,7 +89,7 @@ def _fit_and_score(data: Standardised, members: Members, radial: bool, sizes: In
     machines = _Machines(matrix(n_classes, n_members), matrix(n_classes, n_classes), matrix(n_classes, n_classes))
     products, norms = matrix(len(data.rows), width), vector(len(data.rows))
     kernels = matrix(len(data.rows), width) if radial else products
-    done = np.int64(0)
+    done = Signed(0)
     for step, size in enumerate(sizes):  # gene lists are nested, so the products only grow
         add_product(products, data.rows, data.columns, done, size, width)
         if radial:
@@ -106,9 +107,9 @@ def _fit_and_score(data: Standardised, members: Members, radial: bool, sizes: In
 def _score_saved(rows: Floats, columns: Floats, y: Ints, machines: _Machines, radial: bool, out: Floats) -> None:
     (size, width), norms = columns.shape, vector(len(rows))
     kernels = matrix(len(rows), width)
-    add_product(kernels, rows, columns, np.int64(0), size, width)
+    add_product(kernels, rows, columns, Signed(0), size, width)
     if radial:
-        _add_norms(norms, rows, np.int64(0), size)
+        _add_norms(norms, rows, Signed(0), size)
         _radial(kernels, kernels, norms, len(y), size)
     _score_rows(kernels[len(y) :], y, machines, out)
 
@@ -167,53 +168,51 @@ def _submatrix(kernels: Floats, chosen: Ints) -> Floats:
     part = matrix(len(chosen), padded(len(chosen)))
     for row in range(len(chosen)):
         for column in range(len(chosen)):
-            part[row, column] = kernels[chosen[row], np.uint64(chosen[column])]
+            part[row, column] = kernels[chosen[row], U(chosen[column])]
     return part
 
 
 @inlined
 def _set_weight(problem: _Problem, place: int, weight: float) -> None:
     problem.weights[place] = weight
-    problem.stuck_up[place] = 0.0 if weight < problem.upper[place] else -np.inf
-    problem.stuck_down[place] = 0.0 if weight > problem.lower[place] else np.inf
+    problem.stuck_up[place] = 0.0 if weight < problem.upper[place] else -_FAR
+    problem.stuck_down[place] = 0.0 if weight > problem.lower[place] else _FAR
 
 
 @inlined
-def _place_of(highest: float, values: float, places: float) -> int:
-    return int(largest(if_greater(spread(highest), values, spread(0.0), places)))
+def _greater(left: Any, right: Any) -> Any:
+    return if_greater(left, right, left, right)
 
 
 @tight
 def _solve(kernels: Floats, problem: _Problem) -> None:
     """Move weight from one member to another until no pair's errors differ by more than the tolerance."""
     errors, diagonal, width = problem.errors, problem.diagonal, len(problem.errors)
-    rising, falling, moved = 0, 0, 0.0
+    rising, falling, moved = U(0), U(0), 0.0
     for _ in range(_MOST_STEPS):
         # Apply the last move, and find the highest error that can rise and the lowest that can fall.
-        high, low, places, numbers = spread(-np.inf), spread(np.inf), spread(0.0), lane_numbers()
+        high, low = spread(-np.inf), spread(np.inf)
         for start in range(0, width, WIDTH):
             change = load(kernels, (falling, start)) - load(kernels, (rising, start))
             error = multiply_add(spread(moved), change, load(errors, start))
             store(errors, start, error)
             up, down = error + load(problem.stuck_up, start), error + load(problem.stuck_down, start)
-            high, places = if_greater(up, high, up, high), if_greater(up, high, numbers, places)
-            low, numbers = if_greater(low, down, down, low), numbers + spread(WIDTH)
+            high, low = _greater(tagged(up, start), high), if_greater(low, down, down, low)
         highest = largest(high)
         if highest + largest(spread(0.0) - low) < TOLERANCE:
             return
-        rising = _place_of(highest, high, places)
+        rising = tag_of(highest)
 
         # Its partner is the one whose move gains most.
-        best, places, numbers = spread(0.0), spread(0.0), lane_numbers()
+        best = spread(0.0)
         for start in range(0, width, WIDTH):
-            slope = spread(highest) - load(errors, start) - load(problem.stuck_down, start)
-            slope = if_greater(slope, spread(0.0), slope, spread(0.0))
+            slope = _greater(
+                spread(errors[rising]) - (load(errors, start) + load(problem.stuck_down, start)), spread(0.0)
+            )
             both = spread(diagonal[rising]) + load(diagonal, start)
-            curvature = multiply_add(spread(-2.0), load(kernels, (rising, start)), both)
-            gain = slope * slope / if_greater(curvature, spread(_FLAT), curvature, spread(_FLAT))
-            best, places = if_greater(gain, best, gain, best), if_greater(gain, best, numbers, places)
-            numbers = numbers + spread(WIDTH)
-        falling = _place_of(largest(best), best, places)
+            curvature = _greater(multiply_add(spread(-2.0), load(kernels, (rising, start)), both), spread(_FLAT))
+            best = _greater(tagged(slope * slope / curvature, start), best)
+        falling = tag_of(largest(best))
         moved = _move(problem, rising, falling, kernels[rising, falling])
 
 

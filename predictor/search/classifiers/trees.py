@@ -10,10 +10,9 @@ import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.search.algebra import fill, first_largest, integers, matrix, vector
-from predictor.search.jit import helper, inlined, kernel, tight
+from predictor.search.jit import Signed, U, helper, inlined, kernel, tight
 from predictor.search.lanes import WIDTH, if_greater, lane_numbers, largest, load, multiply_add, spread, store
 
-U = np.uint64  # indices are unsigned in the hot loops, which spares Numba's check for negative ones
 _OUT_OF_REACH = np.array([-np.inf, 0.0])  # added to a value in place of a branch that cannot be predicted
 
 
@@ -75,7 +74,7 @@ def vote(data: Columns, y: Ints, draws: Array, seeds: Array, sizes: Ints, out: F
         for tree in range(len(seeds)):
             for place in range(n_open):
                 work.queries[place] = len(y) + undecided[place]
-            _grow_tree(data, y, draws[tree], seeds[tree], size, n_open, work, votes, no_nodes, np.int64(-1))
+            _grow_tree(data, y, draws[tree], seeds[tree], size, n_open, work, votes, no_nodes, Signed(-1))
             if 2 * tree >= len(seeds) and (tree % 8 == 0 or tree == len(seeds) - 1):
                 n_open = _close_decided(votes, undecided, n_open, tree + 1, len(seeds))
             if not n_open:
@@ -102,10 +101,10 @@ def _close_decided(votes: Floats, undecided: Ints, n_open: int, cast: int, n_tre
 def grow(data: Columns, y: Ints, draws: Array, seeds: Array, n_classes: int) -> tuple[Floats, Ints]:
     """Whole trees, and the row of each root. A row is feature, left child, threshold; a leaf's is -1, class, 0."""
     work, no_votes = _workspace(data, n_classes), matrix(0, n_classes)
-    nodes, roots, used = matrix(2 * len(y) * len(seeds), 3), integers(len(seeds)), np.int64(0)
+    nodes, roots, used = matrix(2 * len(y) * len(seeds), 3), integers(len(seeds)), Signed(0)
     for tree in range(len(seeds)):
         roots[tree] = used
-        used = _grow_tree(data, y, draws[tree], seeds[tree], len(data.values), np.int64(0), work, no_votes, nodes, used)
+        used = _grow_tree(data, y, draws[tree], seeds[tree], len(data.values), Signed(0), work, no_votes, nodes, used)
     return nodes[:used], roots
 
 
@@ -192,7 +191,7 @@ def _best_split(
                 work.histogram[runs[tried[lane]] + U(lane)] += count
         purity, lane, run = _scan(work, n_runs)
         if purity > best:
-            best, best_feature, best_run = purity, np.int64(tried[lane]), run
+            best, best_feature, best_run = purity, Signed(tried[lane]), run
     return best_feature, (best_run + 1) * len(work.totals) * WIDTH
 
 
@@ -213,7 +212,7 @@ def _draw_features(work: _Work, count: int, seed: int, size: int) -> None:
 def _scan(work: _Work, n_runs: int) -> tuple[float, int, int]:
     """The best cut of all lanes at once, leaving the histogram empty: its purity, lane and last run on the left.
 
-    Purity is the sum over both sides of (sum of squared class counts) / count. The highest has the lowest Gini impurity.
+    Purity is the sum over both sides of (sum of squared class counts) / count. The highest has the least Gini.
     """
     zero, n_classes = spread(0.0), len(work.totals)
     n = best = best_runs = zero

@@ -9,21 +9,24 @@ import numpy as np
 from predictor.arrays import Array, Floats, Ints
 from predictor.search.algebra import fill, integers, vector
 from predictor.search.expression import RISES, SAMPLE, Filled
-from predictor.search.jit import kernel, tight
+from predictor.search.jit import U, kernel
 from predictor.search.training import Members, Training
 
-_MOST_REMOVALS = 16  # beyond this, a fresh scan is quicker than updating the sums of all samples
+# Beyond these, a fresh scan is quicker than updating the sums of all samples, or the table for it is too large.
+_MOST_REMOVALS, _MOST_CLASSES = 4, 8
 
 
 def score(training: Training) -> Floats:
     expression, y, members = training.expression, training.y, training.members
     n_classes, n_kept = len(members.sizes), len(members.samples)
-    if isinstance(expression, Filled) or members.n != n_kept or len(y) - n_kept > _MOST_REMOVALS:
+    can_update = members.n == n_kept < len(y) <= n_kept + _MOST_REMOVALS and n_classes <= _MOST_CLASSES
+    if isinstance(expression, Filled) or not can_update:
         return _statistic(_scan(expression.order(), y, training.counts, n_classes), members)
     known = expression.rank_sums
     if known is None or known[0] is not y:
-        known = expression.rank_sums = y, _scan(expression.order(), y, np.ones_like(y), n_classes)
-    return _statistic(_remove(known[1], expression.levels(), y, training.counts), members)
+        order = expression.order()
+        known = expression.rank_sums = y, _scan(order, y, np.ones_like(y), n_classes), _signs(order, y, n_classes)
+    return _statistic(_remove(known[1], known[2], expression.values, y, training.counts), members)
 
 
 @kernel
@@ -43,37 +46,54 @@ def _scan(order: Array, y: Ints, counts: Ints, n_classes: int) -> Array:
         passed = higher = 0
         for place in range(n_samples - 1, -1, -1):
             entry = order[gene, place]
-            sums[np.uint64(y[entry & SAMPLE]), gene] += own[place] * (below[place] - higher)
+            sums[U(y[entry & SAMPLE]), gene] += own[place] * (below[place] - higher)
             passed += own[place]
             higher = passed if entry >= RISES else higher
     return sums
 
 
 @kernel
-def _remove(all_sums: Array, levels: Array, y: Ints, counts: Ints) -> Array:
-    """The sums without the samples whose count is 0, taken out one at a time."""
+def _signs(order: Array, y: Ints, n_classes: int) -> Array:
+    """Samples x classes x genes: how many of the class lie above the sample, less how many lie below it."""
+    n_genes, n_samples = order.shape
+    signs, lead = np.zeros((n_samples, n_classes, n_genes), np.int16), integers(n_classes)
+    for gene in range(n_genes):
+        fill(lead, 0)
+        for label in y:
+            lead[label] += 1
+        start = 0
+        for end in range(1, n_samples + 1):
+            if end < n_samples and order[gene, end] < RISES:
+                continue
+            for entry in order[gene, start:end]:  # equal values are no longer above, and not yet below
+                lead[y[entry & SAMPLE]] -= 1
+            for entry in order[gene, start:end]:
+                for label in range(n_classes):
+                    signs[entry & SAMPLE, label, gene] = lead[label]
+            for entry in order[gene, start:end]:
+                lead[y[entry & SAMPLE]] -= 1
+            start = end
+    return signs
+
+
+@kernel
+def _remove(all_sums: Array, signs: Array, values: Floats, y: Ints, counts: Ints) -> Array:
+    """The sums without the samples whose count is 0."""
     sums = all_sums.copy()
-    signs = np.zeros(sums.shape, np.int16)
     for removed in range(len(y)):
         if counts[removed]:
             continue
-        for sample in range(len(y)):
-            if counts[sample] or sample > removed:
-                _add_signs(signs[y[sample]], levels[sample], levels[removed])
         own = sums[y[removed]]
-        for label in range(len(sums)):
+        for label in range(len(sums)):  # it leaves every class's sum as b, and its own class's as a
             for gene in range(len(own)):
-                sums[label, gene] -= signs[label, gene]
+                sums[label, gene] -= signs[removed, label, gene]
             for gene in range(len(own)):
-                own[gene] += signs[label, gene]
-            fill(signs[label], 0)
+                own[gene] += signs[removed, label, gene]
+        for other in range(len(y)):  # a pair of removed samples has now left twice
+            for gene in range(0 if counts[other] or other == removed else len(own)):
+                a, b = values[removed, gene], values[other, gene]
+                own[gene] += np.int32(a > b) - np.int32(a < b)
     return sums
-
-
-@tight
-def _add_signs(signs: Array, left: Array, right: Array) -> None:
-    for gene in range(len(signs)):
-        signs[gene] += np.int16(left[gene] > right[gene]) - np.int16(left[gene] < right[gene])
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The baselines: the same searches in R and in scikit-learn."""

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy.stats import rankdata
+
+from predictor.errors import InputError
+from predictor.options import Options
+from predictor.transforms import apply_transform, choose_transform
+
+
+def test_typed_text_and_values_give_the_same_options():
+    typed = Options.parse({"sizes": " 50, 10,10", "rankers": "Wilcoxon,f-ratio", "seed": "7", "inner": ""})
+    assert typed == Options(sizes=[10, 50], rankers=("f-ratio", "wilcoxon"), seed=7)
+    assert Options.parse(typed.to_dict()) == typed
+
+
+def test_a_class_name_with_a_comma_can_be_quoted():
+    assert Options(leave_out='"tumor, late", other').leave_out == ("other", "tumor, late")
+
+
+@pytest.mark.parametrize("values", [{"sizes": "0"}, {"seed": 1.5}, {"folds": "two"}, {"rankers": "best"}])
+def test_a_bad_value_names_its_option(values):
+    with pytest.raises(InputError) as error:
+        Options.parse(values)
+    assert error.value.field == next(iter(values))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "inner", "outer"),
+    [
+        ({"inner": "bootstrap"}, "bootstrap", "bbc"),
+        ({"inner": "loo"}, "loo", "loo"),
+        ({"outer": "bbc"}, "bootstrap", "bbc"),
+        ({"preset": "figs", "inner": "kfold"}, "kfold", "kfold"),
+        ({"preset": "figs", "outer": "kfold"}, "bootstrap", "kfold"),
+    ],
+)
+def test_one_loop_brings_a_fitting_other(chosen, inner, outer):
+    options = Options(**chosen).resolved()
+    assert (options.inner, options.outer) == (inner, outer)
+    assert options.resolved() == options
+
+
+@pytest.mark.parametrize(
+    ("sample", "name"),
+    [
+        ([-2, 0, 50], "none"),
+        ([0, 1, np.nan, 900], "log-cpm"),
+        ([-5, 30, 40, 900], "log2-floor"),
+        ([0, 2, 900], "log2"),
+        ([0.5, 1, 900], "log2"),
+    ],
+)
+def test_auto_transform(sample, name):
+    assert choose_transform(np.array([sample], float)) == name
+
+
+def test_transforms_follow_their_formulas_and_keep_gaps():
+    values = np.array([[0, 3, np.nan, 3, 94.0]])
+    expected = {
+        "log2": np.log2(values + 1),
+        "log2-floor": np.log2([[20, 20, np.nan, 20, 94]]),
+        "log-cpm": np.log2(1 + values * 1e4),
+        "rank": rankdata(values, axis=1, nan_policy="omit") / 4,
+    }
+    for name, result in expected.items():
+        np.testing.assert_allclose(apply_transform(name, values), result)
