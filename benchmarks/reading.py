@@ -44,16 +44,15 @@ def write(path: Path, n_genes: int, n_samples: int, form: str, separator: str, g
 
 
 def seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def compare(name: str, path: Path, separator: str) -> None:
-    ours, theirs = seconds(partial(read_table, path)), seconds(partial(pd.read_csv, path, sep=separator, index_col=0))
+    readers = partial(read_table, path), partial(pd.read_csv, path, sep=separator, index_col=0)
+    # In turns, so that a busy spell slows both.
+    ours, theirs = np.median([[seconds(reader) for reader in readers] for _ in range(7)], axis=0)
     print(f"{name:22} {ours:5.2f} s  pandas {theirs:5.2f} s  ratio {ours / theirs:.2f}", flush=True)
 
 

@@ -26,7 +26,7 @@ class WholeList:
         if transform == "log-cpm":
             for sample in dataset.values:
                 parts += np.fmax(sample, 0)
-        shares = np.round(parts / (parts.sum() or 1), 9)
+        shares: Floats = (parts / (parts.sum() or 1)).round(9)
         return cls(dataset.genes, shares, float(min(_blank_shares(dataset.values, shares).max(), 1)))
 
     def check(self, present: Array, transform: str, examples: str) -> None:

@@ -93,9 +93,14 @@ def _unquote(quoted: str, plain: str) -> str:
     return (plain or quoted.replace('""', '"')).strip()
 
 
+def without_quoted(text: str) -> str:
+    """The text with a letter for each quoted stretch, whose marks are no separators."""
+    return re.sub(r'"[^"\t]*+"', "x", text)
+
+
 def common_separators(lines: Sequence[Line]) -> list[str]:
     """The separators that split at least half of these lines, likeliest first."""
-    texts = [line.text[:2000] for line in lines]
+    texts = [without_quoted(line.text)[:2000] for line in lines]
     return [mark for mark in SEPARATORS if 2 * sum(len(split(text, mark)) > 1 for text in texts) >= len(texts)]
 
 

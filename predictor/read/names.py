@@ -21,7 +21,8 @@ _KINDS = {
     "mass": "mz|mass|ppm|bin|peak|rt|wavelength",
     # These describe a gene even when they hold numbers, or nothing.
     "about gene": rf"(gene|transcript|effective|hgnc)?(description|symbol|title|biotype|length|width)|genename"
-    rf"|(entrez|ncbi)(gene)?{_SUFFIX}|geneid|chr|chrom|chromosome|start|end|strand|gweight",
+    rf"|(entrez|ncbi)(gene)?{_SUFFIX}|geneid|chr|chrom|chromosome|strand|gweight",
+    "position": "start|end",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 

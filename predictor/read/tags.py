@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from predictor.read import limits
-from predictor.read.cells import SEPARATORS, Line, Row, split, to_row
+from predictor.read.cells import SEPARATORS, Line, Row, split, to_row, without_quoted
 from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN
 from predictor.read.table import Columns, add_column
 from predictor.read.wording import count, error_at
@@ -17,6 +17,11 @@ _COLUMNS = {"CLASS": CLASS_COLUMN, "GROUP": GROUP_COLUMN}
 
 def has_tag(line: Line) -> bool:
     return _TAG.match(line.text) is not None
+
+
+def separator_after_tag(line: Line) -> str:
+    after = _TAG.sub("", line.text, count=1).lstrip(" ")[:1]
+    return after if after in SEPARATORS else "\t"
 
 
 class Tags:
@@ -39,7 +44,8 @@ class Tags:
             raise error_at(line.number, 0, f"there is a second #{tag} line (first at line {self.rows[tag].number}).")
         else:
             # A tag typed by hand may not use the separator of the rows below it.
-            separator = next((mark for mark in (self.separator, *SEPARATORS) if mark in rest.rstrip()), self.separator)
+            marks = without_quoted(rest).rstrip()
+            separator = next((mark for mark in (self.separator, *SEPARATORS) if mark in marks), self.separator)
             text = rest if rest.lstrip(" ").startswith(separator) or separator == " " else separator + rest
             self.rows[tag] = to_row(Line(line.number, f"#{tag}{text}"), separator)
         return True

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -88,10 +89,13 @@ def check_members(members: list[zipfile.ZipInfo], limit: int) -> None:
 def _survey(stream: IO[bytes], limit: int, by_line: bool) -> bytes:
     """Check the limits, and return the first stretch of the file that is not plain ASCII."""
     size, marks, unusual = 0, np.zeros(6, np.int64), b""
+    # A cell takes at least a byte, so in a short plain file they need no counting.
+    is_short = isinstance(stream, io.BufferedReader) and os.fstat(stream.fileno()).st_size <= limits.MAX_VALUES
     while block := stream.read(_BLOCK_BYTES):
         block += stream.readline(limits.MAX_LINE_BYTES)
         size += len(block)
-        marks += _count_marks(block)
+        marks[:2] += _count(block, b"\n\r")
+        marks[2:] += 0 if is_short else [*_count(block, b"\t,;"), _count_runs_of_spaces(block)]
         if size > limit:
             raise limits.too_large(limit)
         if by_line and len(block) >= _BLOCK_BYTES + limits.MAX_LINE_BYTES and b"\r" not in block:
@@ -106,11 +110,13 @@ def _survey(stream: IO[bytes], limit: int, by_line: bool) -> bytes:
     return unusual
 
 
-def _count_marks(block: bytes) -> list[int]:
-    """Line feeds, carriage returns, then each separator; a run of spaces counts once."""
+def _count(block: bytes, marks: bytes) -> list[int]:
     codes = np.frombuffer(block, np.uint8)
-    counts = [int(np.count_nonzero(codes == mark)) if mark in block else 0 for mark in b"\n\r\t,;"]
-    return [*counts, int(np.count_nonzero(np.diff(codes == ord(" ")))) // 2 if b" " in block else 0]
+    return [int(np.count_nonzero(codes == mark)) if mark in block else 0 for mark in marks]
+
+
+def _count_runs_of_spaces(block: bytes) -> int:
+    return int(np.count_nonzero(np.diff(np.frombuffer(block, np.uint8) == ord(" ")))) // 2 if b" " in block else 0
 
 
 def _encoding(sample: bytes) -> str:

@@ -53,9 +53,10 @@ def sheet_lines(
 def _choose_sheet(book: Any, worth: Callable[[str], int], warnings: list[str]) -> tuple[Any, int]:
     """The sheet, and how many empty columns lie to the left of its table."""
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"][:_MOST_SHEETS]
-    scores = [sum(sum(map(worth, row)) for row in islice(_rows(sheet), _SAMPLED_ROWS)) for sheet in sheets]
-    chosen, *others = [sheet for sheet, score in zip(sheets, scores, strict=True) if 2 * score >= max(scores)]
-    if others and max(scores):
+    scores: list[int] = [sum(sum(map(worth, row)) for row in islice(_rows(sheet), _SAMPLED_ROWS)) for sheet in sheets]
+    best = max(scores)
+    chosen, *others = [sheet for sheet, score in zip(sheets, scores, strict=True) if 2 * score >= best]
+    if others and best:
         warnings.append(
             f"The workbook's sheet {quote(chosen.title)} was read, and not {listing(sheet.title for sheet in others)}. "
             "To use another sheet, move it to the front."

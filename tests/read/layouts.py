@@ -92,6 +92,8 @@ LAYOUTS = {
     "header, tags file": lambda s: (_plain(s), [["#NAME", *s.samples[::-1]], ["#CLASS", *s.labels[::-1]]]),
     "titles": lambda s: ([["Study 12 of 2024"], [], ["by the lab"], *_plain(s)], [["Samples"], [], *_sheet(s)]),
     "empty corner": lambda s: ([["", *s.samples], *s.rows], _sheet(s)),
+    "no corner, text column": lambda s: ([["symbol", *s.samples], *s.beside("TP53")], _sheet(s)),
+    "commented header": lambda s: ([["#GeneID", *s.samples], *s.rows], _sheet(s)),
     "no corner": lambda s: ([s.samples, *s.rows], _sheet(s)),
     "row numbers": lambda s: ([["", *_plain(s)[0]], *([at, *row] for at, row in enumerate(s.rows, 1))], _sheet(s)),
     "ids last": lambda s: ([[*row[1:], row[0]] for row in _plain(s)], _sheet(s)),

@@ -69,6 +69,7 @@ def test_labels_stay_text_and_gaps_stay_in_place(tmp_path, labels, expected):
         ("#CLASS\tx\ty", "line 1, column 4: the #CLASS line has 2 values, for 4 samples"),
         ("3 2 1\n# x y\n0 1 1", "3 labels, but the matrix has 4"),
         ("4 2 1\n# x y\n0 1 2 0", "line 3, column 3: '2' is neither a code"),
+        ("sample,site,class\na,x\nb,1,y\nc,1,x\nd,2,y", "line 2, column 3: .*too short"),
         ("#numeric\n#age\n1 2 3 4", "continuous"),
         ("sample,class\np,x\nq,y\nr,x\ns,y", "names none.*'p'.*'a'"),
         ("sample,class\na,x\nb,y\na,y", r"line 4, column 1: the sample 'a' is repeated .*line 2"),
@@ -85,6 +86,10 @@ def test_names_and_classes_for_a_matrix_with_no_header(tmp_path):
     table = read(tmp_path, BODY, "#NAME\tp\tq\tr\ts\n#GROUP\t1\t1\t2\t2\n#CLASS\tx\ty\ty\tx")
     assert (table.samples, table.genes, table.warnings) == (("p", "q", "r", "s"), ("g", "h"), ())
     assert table.columns == {"class": ("x", "y", "y", "x"), "#GROUP": ("1", "1", "2", "2")}
+
+
+def test_a_tag_sets_the_separator_whatever_the_names_hold(tmp_path):
+    assert read(tmp_path, BODY, "#NAME,p;1,q,r,s").samples == ("p;1", "q", "r", "s")
 
 
 def test_names_that_tools_mangled_are_joined_with_a_note(tmp_path):

@@ -91,6 +91,10 @@ def test_a_matrix_with_no_header_says_so(tmp_path):
     assert "No header" in table.warnings[0]
 
 
+def test_start_and_end_are_samples_unless_they_follow_a_chromosome(tmp_path):
+    assert read(tmp_path, "gene,start,mid,end\ng,1,2,3\n").samples == ("start", "mid", "end")
+
+
 def test_columns_lined_up_with_spaces(tmp_path):
     table = read(tmp_path, "       a     b\ng1   1.5   -2\ng22   10  3.25 \n")
     assert (table.samples, table.genes, table.values.tolist()) == (("a", "b"), ("g1", "g22"), [[1.5, 10], [-2, 3.25]])

@@ -65,6 +65,8 @@ def test_a_bad_row(tmp_path, top, good_rows, row, column, cause):
         ("Dear colleague\nhere is the data\nthat you asked for\n", "line"),
         ("#1.2\n3\t1\nName\tDescription\ta\ng\tna\t1\n", "line 2, column 1: it promises 3 genes, but there are 1"),
         ("#1.2\n1\t2\nName\tDescription\ta\ng\tna\t1\n", "line 3: the header names 1 sample, but line 2 says 2"),
+        (TOP + "g\tlow\t1\t2\n" * 9, "line 3, column 2: 'low' is not a number"),
+        ("id\ts1\ts2\ts3\n" + "g\t1\t2\tlow\n" * 9, "line 2, column 4: 'low' is not a number"),
         ("#1.2\nmany\n", "line 2: a GCT file must give"),
         (GEO + "g\t1\n", "cut short"),
         (GEO + "!series_matrix_table_end\n", "table is empty"),

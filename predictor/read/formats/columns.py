@@ -35,7 +35,7 @@ def id_column(header: Row, rows: list[Row]) -> int | None:
         return named[-1]
     is_fractional = 2 * sum(is_number(cell) and not cell.isdecimal() for cell in firsts) > len(rows)
     # Ids may be numbers, even fractions (masses), but then their heading is not like those of the values.
-    is_like_the_next = header.cell(0) != _without_digits(header.cell(0)) == _without_digits(header.cell(1))
+    is_like_the_next = are_numbered_alike(header.cell(0), header.cell(1))
     has_id_heading = bool(header.cells) and (not header.cell(0) or is_named(header.cell(0), "mass"))
     return None if is_like_the_next or (is_fractional and not has_id_heading) else 0
 
@@ -44,5 +44,6 @@ def _names_ids(name: str) -> bool:
     return is_named(name, "gene", "sample", "patient")
 
 
-def _without_digits(name: str) -> str:
-    return re.sub("[0-9]+", "", name)
+def are_numbered_alike(name: str, other: str) -> bool:
+    """As S1 and S2 are."""
+    return name != re.sub("[0-9]+", "", name) == re.sub("[0-9]+", "", other)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from predictor.errors import InputError
 from predictor.read.cells import Row, is_gap, is_number, is_word, usual_width
 from predictor.read.document import Document
+from predictor.read.formats.columns import is_text_column
 from predictor.read.hints import Hints
 from predictor.read.names import bare, is_named, names_annotation
 from predictor.read.tags import Tags, has_tag
@@ -37,7 +38,7 @@ def read_top(document: Document, tags: Tags, hints: Hints) -> Top:
             header = _with_corner(document.take(), rows[1:])
         elif comment and _is_commented_header(comment, rows):
             header = comment
-    annotations = []
+    annotations: list[Row] = []
     while (header or "NAME" in tags.rows) and len(annotations) < 20:
         _take_comments(document, tags)
         if not document.head or not _is_annotation(document.row(document.head[0]), hints):
@@ -64,7 +65,8 @@ def _take_comments(document: Document, tags: Tags) -> Row | None:
 
 def _is_commented_header(comment: Row, rows: list[Row]) -> bool:
     widest = max(row.filled_width for row in rows)
-    return comment.cells[0] == "#" and widest <= comment.filled_width <= usual_width(rows)
+    is_corner = comment.cells[0] == "#" or is_named(comment.cells[0], "gene")
+    return is_corner and widest <= comment.filled_width <= usual_width(rows)
 
 
 def _starts_with_title(document: Document, hints: Hints) -> bool:
@@ -127,7 +129,7 @@ def _with_corner(header: Row, below: list[Row]) -> Row:
     lacks_corner = (
         below
         and header.cell(0)
-        and not is_named(header.cell(0), "gene")
+        and (not is_named(header.cell(0), "gene") or is_text_column(below, 1))
         and usual_width(below) > len(header.cells)
         and any(row.cell(header.filled_width) for row in below if len(row.cells) == usual_width(below[:20]))
     )

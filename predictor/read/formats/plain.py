@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from predictor.errors import InputError
 from predictor.read.body import Layout, check_width, gene_ids, header_samples, read_body
-from predictor.read.cells import Line, Row, is_number, usual_width
+from predictor.read.cells import Line, Row, is_gap, is_number, usual_width
 from predictor.read.document import Document
 from predictor.read.formats import samples_in_rows
-from predictor.read.formats.columns import id_column, is_text_column
+from predictor.read.formats.columns import are_numbered_alike, id_column, is_text_column
 from predictor.read.formats.counts import drop_summary_rows
 from predictor.read.formats.header import Top, read_top
 from predictor.read.hints import Hints
@@ -30,7 +30,7 @@ def read(document: Document, hints: Hints) -> Table:
     if top.header and not tags.rows and not top.annotations and samples_in_rows.matches(top.header, top.rows, hints):
         return samples_in_rows.read(lines, document.separator, top.header, top.rows, hints)
 
-    layout = _layout(top, tags)
+    layout = _layout(top, tags, hints)
     body = read_body(lines, document.separator, layout)
     columns = tags.columns(layout.numbers, layout.width)
     for row in top.annotations:
@@ -54,7 +54,7 @@ def _value_lines(document: Document, tags: Tags, skipped: list[int]) -> Iterator
                 skipped.append(line.number)
 
 
-def _layout(top: Top, tags: Tags) -> Layout:
+def _layout(top: Top, tags: Tags, hints: Hints) -> Layout:
     width = _width(top, tags)
     names = top.header or tags.rows.get("NAME")
     names = names if names and names.filled_width == width else Row(0, [])
@@ -63,8 +63,16 @@ def _layout(top: Top, tags: Tags) -> Layout:
         cause = f"expected a gene's id, but {quote(top.rows[0].cell(0))} looks like a value. Put the ids first."
         raise error_at(top.rows[0].number, 0, cause)
 
+    classes = tags.rows.get("CLASS", Row(0, []))
+
     def is_text(column: int) -> bool:
-        return is_named(names.cell(column), "about gene") or is_text_column(top.rows, column)
+        name, before = names.cell(column), names.cell(column - 1)
+        if is_named(name, "about gene") or (is_named(name, "position") and is_named(before, "about gene", "position")):
+            return True
+        # A column that is known to be a sample is no description, however bad its values.
+        has_label = classes.filled_width == width and not is_gap(classes.cell(column))
+        is_sample = has_label or name in hints.samples or _is_one_of_a_series(name, names)
+        return not is_sample and is_text_column(top.rows, column)
 
     start, stop = (ids + 1, width) if ids < 2 else (0, width)
     while start < stop and is_text(start):
@@ -76,6 +84,10 @@ def _layout(top: Top, tags: Tags) -> Layout:
         cause = f"expected a gene's id and then its values, but found {listing(row.cells, 4)}."
         raise error_at(row.number, None, f"{cause} Is this the expression matrix?")
     return Layout(width, range(start, stop), (ids,))
+
+
+def _is_one_of_a_series(name: str, header: Row) -> bool:
+    return 2 * sum(are_numbered_alike(name, other) for other in header.cells) > max(header.filled_width, 2)
 
 
 def _width(top: Top, tags: Tags) -> int:
@@ -111,7 +123,7 @@ def _about_text_columns(top: Top, layout: Layout, has_labels: bool) -> tuple[tup
         f"The column {quote(name)} holds text, so it was not read as a sample. If it holds the classes of samples "
         "in rows, name it as the class column."
         for column, name in names.items()
-        if not is_named(name, "about gene")
+        if not is_named(name, "about gene", "position")
         and (column > layout.numbers[-1] or (not has_labels and samples_in_rows.has_classes(top.rows, column)))
     )
     return warnings[:3], (remark,)

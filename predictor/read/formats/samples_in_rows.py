@@ -28,9 +28,11 @@ def matches(header: Row, rows: list[Row], hints: Hints) -> bool:
     if len(hints.genes & across) > len(hints.genes) / 2 and not hints.genes & down:
         return True
     others = [column for column in edge_columns(header) if column != ids]
-    if any(is_named(header.cell(column), "class") for column in others):
+    names_samples = is_named(corner, "sample", "patient")
+    telling = ("class", "outcome") if names_samples else ("class",)
+    if any(is_named(header.cell(column), *telling) and len(header.cell(column)) > 1 for column in others):
         return True
-    if not is_named(corner, "sample", "patient"):
+    if not names_samples:
         others = [column for column in (ids, *others) if is_named(header.cell(column), "class", "outcome")]
     return any(has_classes(rows, column) for column in others)
 

@@ -44,6 +44,8 @@ def read(lines: list[Line], table: Table) -> Table:
     for row in rows:
         if header.number and row.filled_width > len(header.cells):
             check_width(row, len(header.cells))
+        if header.number and 1 < len(row.cells) < width and loose(row.cell(ids)) in known:
+            check_width(row, width)  # a cell lost from the middle would shift the others
         first = by_name.setdefault(row.cell(ids), row)
         if row.cell(ids) and loose(row.cell(ids)) in known and first.cells[:width] != row.cells[:width]:
             cause = f"the sample {quote(row.cell(ids))} is repeated with other values (first at line {first.number})."

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from predictor.read.body import header_samples
-from predictor.read.cells import Line, common_separators
+from predictor.read.cells import Line
 from predictor.read.labels.join import join
 from predictor.read.table import Table
-from predictor.read.tags import Tags, has_tag, tag_columns
+from predictor.read.tags import Tags, has_tag, separator_after_tag, tag_columns
 
 
 def matches(lines: list[Line]) -> bool:
@@ -16,7 +16,7 @@ def matches(lines: list[Line]) -> bool:
 
 def read(lines: list[Line], table: Table) -> Table:
     lines = [line for line in lines if has_tag(line)]
-    tags = Tags([*common_separators(lines), "\t"][0])
+    tags = Tags(separator_after_tag(lines[0]))
     for line in lines:
         tags.add(line)
     names = tags.rows.get("NAME")
