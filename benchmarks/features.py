@@ -78,6 +78,8 @@ def measure(folder: Path) -> None:
     ):
         dataset = read_set(name)
         result, table = search(dataset, options), Table(dataset.values, dataset.genes, dataset.samples)
-        steps = [partial(write, result, dataset, folder) for write in (write_result, write_pngs)]
-        others = [partial(build_predictor, result, dataset), partial(build_predictor(result, dataset).predict, table)]
-        row([f"{name}, `{options.preset}`", *map(_seconds, [*steps, *others])], digits=2)
+        steps: list[Callable[[], object]] = [
+            partial(write, result, dataset, folder) for write in (write_result, write_pngs)
+        ]
+        steps += [partial(build_predictor, result, dataset), partial(build_predictor(result, dataset).predict, table)]
+        row([f"{name}, `{options.preset}`", *map(_seconds, steps)], digits=2)

@@ -3,8 +3,9 @@
 import hashlib
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -21,28 +22,19 @@ _digest = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() fo
 CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("prophet")) / f"kernels-{_digest[:12]}"
 
 
+_jit: Any = partial(cast(Any, numba.jit), nopython=True, error_model="numpy", no_cfunc_wrapper=True)
+
+helper = _jit(no_cpython_wrapper=True, _nrt=True)  # a function that only kernels call
+tight = _jit(no_cpython_wrapper=True, _nrt=False)  # a helper that makes no array, so need not count references
+inlined = _jit(no_cpython_wrapper=True, _nrt=False, forceinline=True)  # a tight helper, always merged into its caller
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """A function that Python calls. It is cached on disk and releases the GIL."""
     # Numba reads the folder while decorating. It is put back, so that the importing program's own cache stays put.
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE)
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+        return _jit(cache=True, nogil=True)(function)
     finally:
         config.CACHE_DIR = usual
-
-
-def helper(function: Callable[..., Any]) -> Any:
-    """A function that only kernels call."""
-    return numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=True)(function)
-
-
-def tight(function: Callable[..., Any]) -> Any:
-    """A helper that makes no array, and so is spared the counting of references."""
-    return numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)(function)
-
-
-def inlined(function: Callable[..., Any]) -> Any:
-    """A tight helper so small, or called so often, that it is always merged into its caller."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
-    return numba.njit(error_model="numpy", **options)(function)
