@@ -15,7 +15,7 @@ from predictor.report import write_prediction
 def predict(work: Work) -> Finish:
     options = work.job.options
     predictor = Predictor.load(_predictor_path(work.job))
-    table = table_of(work.job, genes=predictor.genes)
+    table = table_of(work.job, genes=predictor.genes, tick=work.tick)
     work.tick()
     prediction = predictor.predict(
         table,

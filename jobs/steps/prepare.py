@@ -27,7 +27,7 @@ def prepare(work: Work) -> Finish:
     job = work.job
     options, key = options_of(job), _dataset_key(job)
     annotation_of(job)  # a bad file should be refused now, and not after the search
-    summary = None if key == job.dataset_key else describe(table_of(job), options)
+    summary = None if key == job.dataset_key else describe(table_of(job, tick=work.tick), options)
     work.tick()
     outcome = summary.problems[0] if summary and summary.problems else _plan(work, summary, options)
     if isinstance(outcome, InputError) and not job.browser:
@@ -36,7 +36,7 @@ def prepare(work: Work) -> Finish:
     if job.confirmed and not isinstance(outcome, InputError):
         return partial(_start_search, key, outcome)
     if summary or not files.path(job, "check").exists():
-        _write_check(summary or describe(table_of(job), options), options, work.scratch / "check")
+        _write_check(summary or describe(table_of(job, tick=work.tick), options), options, work.scratch / "check")
     return partial(_wait_for_user, "" if summary and summary.problems else key, outcome)
 
 

@@ -1,7 +1,7 @@
 """The one reader behind the forms, the API, the command line and the library."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -26,11 +26,12 @@ def read_table(
     genes: Iterable[str] = (),
     data_name: str | None = None,
     labels_name: str | None = None,
+    tick: Callable[[], object] | None = None,
 ) -> Table:
     """Read a matrix in any known layout, with the samples' annotations from it and from `labels`.
 
     `class_column` and `genes` (those of a predictor) serve only to tell whether the samples are in rows.
-    The two names stand for the files in messages. Raises `InputError`.
+    The two names stand for the files in messages. `tick` is called often; raise your own exception from it to cancel.
     """
     data_name = data_name or Path(data).name
     hints = Hints((class_column or "").strip() or None, genes=frozenset(genes), has_labels=labels is not None)
@@ -41,7 +42,7 @@ def read_table(
             label_lines = _label_lines(labels, warnings)
             hints = hints._replace(samples=sheet.cells(label_lines))
     with reading(data_name, "data"), open_lines(data, limits.MAX_TEXT_BYTES, is_number, warnings) as lines:
-        table = read_matrix(Document(lines), hints)
+        table = read_matrix(Document(_ticking(lines, tick) if tick else lines), hints)
     sources = {"data": _source(data, data_name)}
     if labels is not None and labels_name:
         with reading(labels_name, "labels"):
@@ -53,6 +54,13 @@ def read_table(
         )
         table = replace(table, samples=numbered("S", len(table.values)))
     return replace(table, warnings=(*warnings, *table.warnings), sources=sources)
+
+
+def _ticking(lines: Iterable[Line], tick: Callable[[], object]) -> Iterator[Line]:
+    for line in lines:
+        if line.number % 50 == 0:
+            tick()
+        yield line
 
 
 def _label_lines(path: Source, warnings: list[str]) -> list[Line]:

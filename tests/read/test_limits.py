@@ -92,3 +92,15 @@ def test_a_far_away_cell_does_not_make_a_workbook_huge(tmp_path):
 def test_a_damaged_workbook(tmp_path):
     with pytest.raises(InputError, match="workbook is damaged"):
         read(tmp_path, changed_workbook(lambda xml: xml.replace(b"</sheetData>", b"")))
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda _: as_workbook([["g", 1.5]] * 500)])
+def test_a_read_can_be_cancelled(tmp_path, pack):
+    class Cancelled(Exception):
+        pass
+
+    def tick():
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        read(tmp_path, pack(b"g\t1.5\n" * 500), tick=tick)
