@@ -18,6 +18,11 @@ class Assessment(NamedTuple):
         curve = next(iter(self.rocs.values()), None) if len(self.classes) == 2 else self.rocs.get(name)
         return curve.auc if curve else None
 
+    def with_room_to_learn(self) -> "Assessment":
+        rates = [ClassRates(*(share and share.with_room_to_learn() for share in shares)) for shares in self.rates]
+        rocs = {name: curve._replace(auc=curve.auc.with_room_to_learn()) for name, curve in self.rocs.items()}
+        return self._replace(rates=rates, rocs=rocs)
+
 
 def assess(
     calls: HeldOut, y: Ints, units: Ints, classes: tuple[str, ...], positive: str | None, inflation: float = 1.0

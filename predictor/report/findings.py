@@ -72,7 +72,8 @@ class Findings:
     @cached_property
     def assessment(self) -> Assessment:
         data, result = self.dataset, self.result
-        return assess(result.best.held_out, data.y, data.units, data.classes, result.options.positive, self._inflation)
+        found = assess(result.best.held_out, data.y, data.units, data.classes, result.options.positive, self._inflation)
+        return found.with_room_to_learn() if result.options.outer == "bbc" else found
 
     @cached_property
     def samples(self) -> list[SampleCall]:
