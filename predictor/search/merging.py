@@ -26,7 +26,7 @@ def merge(plan: Plan, outputs: Iterable[Output]) -> Result:
         options=plan.options,
         n_genes=len(plan.problem.genes),
         candidates=plan.candidates,
-        search_errors=tally.standing(0).errors,
+        search_errors=tally.standing(0).errors.round(12),
         search_confusions=tally.confusions(),
         candidate_genes=tuple(plan.problem.genes[genes] for genes in tally.genes(0)),
         best=best,
@@ -46,12 +46,10 @@ class Tally:
         self.y, self.n_classes = self.schedule.y, len(plan.dataset.classes)
         self.balanced = plan.options.metric == "balanced-error"
         self.field = rules.Field.of(plan.candidates, plan.options)
-        self.held_out = np.zeros((len(self.schedule.inside), self.n_classes))
-        self.losses = np.zeros((*self.held_out.shape, 2, len(plan.candidates)))
+        self.losses = np.zeros((len(self.schedule.inside), 1 + self.field.smooth, len(plan.candidates)))
         self.details: Output = {}
         n_read = 0
         for output in islice(outputs, plan.chunks_per_search):
-            self.held_out[output["rounds"]] += output["held_out"]
             self.losses[output["rounds"]] += output["losses"]
             self.details |= {name: array for name, array in output.items() if "/" in name}
             n_read += 1
@@ -61,8 +59,7 @@ class Tally:
     def standing(self, round_: int) -> rules.Standing:
         """How the candidates did in one round's inner loop."""
         sizes = np.bincount(self.y[self.schedule.inside[round_]], minlength=self.n_classes)
-        losses, held_out = self.losses[round_], self.held_out[round_]
-        errors, smooth = by_metric(losses, held_out, self.balanced)
+        errors, smooth = self.losses[round_, 0], self.losses[round_, -1]
         if self.plan.options.inner == "bootstrap":
             apparent = by_metric(self.details[f"{round_}/wrong"], sizes, self.balanced)
             by_chance = sizes @ (1 - self.details[f"{round_}/called"] / sizes.sum()) / sizes.sum()
@@ -70,16 +67,26 @@ class Tally:
         return rules.Standing(errors, smooth, rules.effective_size(sizes, self.balanced))
 
     @cached_property
+    def _first_round_samples(self) -> Ints:
+        """Whose each of round 0's inner calls is."""
+        return np.concatenate([self.schedule[index].queries for index in self.schedule.first_round_fits])
+
+    def _first_round(self, name: str) -> Array:
+        return np.hstack([self.details[f"{index}/{name}"] for index in self.schedule.first_round_fits])
+
+    @cached_property
     def _table(self) -> bbc.Table:
-        fits = self.schedule.first_round_fits
-        sample = np.concatenate([self.schedule[index].queries for index in fits])
-        calls, scores = (np.hstack([self.details[f"{index}/{name}"] for index in fits]) for name in ("calls", "scores"))
-        return bbc.Table.of(self.y, sample, calls, scores, self.field.smooth)
+        calls, scores = self._first_round("calls"), self._first_round("scores")
+        return bbc.Table.of(self.y, self._first_round_samples, calls, scores, self.field.smooth)
+
+    @cached_property
+    def _draws(self) -> Array:
+        return self.schedule.table_draws(bbc.DRAWS)
 
     def outer_calls(self, rule: rules.Rule) -> HeldOut:
         """What the candidates that a rule picks call the samples that had no part in the picking."""
         if self.plan.options.outer == "bbc":
-            return bbc.held_out(self._table, self.schedule.table_draws(bbc.DRAWS), self.field, rule, self.balanced)
+            return bbc.held_out(self._table, self._draws, self.field, rule, self.balanced)
         samples, scores, centred = [], [], []
         for round_ in range(1, len(self.schedule.inside)):
             winner = rule(self.field, self.standing(round_))
@@ -118,11 +125,8 @@ class Tally:
         return self.details[f"{index}/genes"][ends[candidate - 1] if candidate else 0 : ends[candidate]]
 
     def confusions(self) -> Floats:
-        confusions = np.zeros((len(self.plan.candidates), self.n_classes, self.n_classes))
-        rows = np.arange(len(confusions))[:, None] * self.n_classes**2
-        for index in self.schedule.first_round_fits:
-            fit = self.schedule[index]
-            cells = rows + self.y[fit.queries] * self.n_classes + self.details[f"{index}/calls"]
-            weights = np.broadcast_to(fit.weights, cells.shape)
-            confusions += np.bincount(cells.ravel(), weights.ravel(), confusions.size).reshape(confusions.shape)
-        return confusions
+        """Of round 0's inner calls. Each sample adds its shares of calls, which sum to 1."""
+        sample, calls = self._first_round_samples, self._first_round("calls")
+        weights, rows = 1 / np.bincount(sample)[sample], self.y[sample] * self.n_classes
+        cells = [np.bincount(rows + called, weights, self.n_classes**2) for called in calls]
+        return np.reshape(cells, (-1, self.n_classes, self.n_classes))

@@ -20,6 +20,7 @@ from predictor.search.splits import shuffled_labels
 LEAST_UNITS = 3
 DAY = 24 * 3600
 _CHUNKS, _CHUNK_SECONDS = 40, (0.1, 3.0)  # how many chunks to aim for, within these bounds on their length
+_BBC_SECONDS = 0.06
 _PERMUTATION = 3  # stream of random numbers
 
 
@@ -78,7 +79,8 @@ class Plan:
         n_round, held = len(dataset.y) * (1 - outer[str(options.outer)]), inner[str(options.inner)]
         sizes = len(dataset.y), n_round * (1 - held), n_round * held, len(self.problem.genes), len(dataset.classes)
         n_fits = len(Schedule(dataset.y, dataset.units, dataset.classes, options))
-        return n_fits * seconds_per_fit(self.grid, Shape(*sizes, self.problem.expression.has_gaps))
+        merging = _BBC_SECONDS if options.outer == "bbc" else 0
+        return merging + n_fits * seconds_per_fit(self.grid, Shape(*sizes, self.problem.expression.has_gaps))
 
     def _too_long(self) -> InputError:
         opening = f"This search would take about {self.estimated_seconds / DAY:,.1f} days, and the limit is one. "

@@ -1,7 +1,7 @@
 """The second step of a search: run one chunk.
 
-A chunk's output has `rounds`, and for each of them the sums of `losses` and of the `held_out` samples. The few fits
-whose details are needed later add arrays under their own index, such as `7/scores`.
+A chunk's output has `rounds`, and for each of them its part of every candidate's `losses`. The few fits whose
+details are needed later add arrays under their own index, such as `7/scores`.
 """
 
 from collections.abc import Callable
@@ -24,8 +24,8 @@ def run(plan: Plan, index: int, tick: Callable[[], object] | None = None) -> Out
     """Safe to call from several threads. `tick` is called often, and may raise to stop the work."""
     permutation, indices = plan.chunk(index)
     schedule, bbc = plan.schedule(permutation), plan.options.outer == "bbc"
-    held_out = np.zeros((len(schedule.inside), len(plan.dataset.classes)))
-    losses = np.zeros((*held_out.shape, 2, len(plan.candidates)))
+    is_smooth = plan.options.selection == "smooth"
+    losses = np.zeros((len(schedule.inside), 1 + is_smooth, len(plan.candidates)))
     output: Output = {}
     for position in indices:
         fit = schedule[position]
@@ -38,9 +38,9 @@ def run(plan: Plan, index: int, tick: Callable[[], object] | None = None) -> Out
             details = _whole_details(scores, schedule.y, fit)
         else:
             y = schedule.y[fit.queries]
-            smooth = np.ascontiguousarray(smooth_loss(scores, y)) if plan.options.selection == "smooth" else _NONE
-            _add_losses(scores, smooth, y, fit.rounds, fit.weights, losses, held_out)
-        if first_round:
+            smooth = np.ascontiguousarray(smooth_loss(scores, y)) if is_smooth else _NONE
+            _add_losses(scores, smooth, y, fit.rounds, fit.weights, losses)
+        if first_round and (bbc or not permutation):
             details["calls"] = scores.argmax(axis=2).astype(np.int8)
         if first_round and bbc:
             details["scores"] = (scores - scores.max(axis=2, keepdims=True)).clip(-1e4).astype(np.float16)
@@ -48,8 +48,8 @@ def run(plan: Plan, index: int, tick: Callable[[], object] | None = None) -> Out
             details["genes"] = np.concatenate(genes).astype(np.int32)
             details["gene_ends"] = np.cumsum([len(chosen) for chosen in genes])
         output |= {f"{position}/{name}": array for name, array in details.items()}
-    rounds = np.flatnonzero(held_out.any(axis=1))
-    return output | {"rounds": rounds, "losses": losses[rounds], "held_out": held_out[rounds]}
+    rounds = np.flatnonzero(losses.any(axis=(1, 2)))
+    return output | {"rounds": rounds, "losses": losses[rounds]}
 
 
 def _whole_details(scores: Floats, y: Ints, fit: Fit) -> Output:
@@ -65,14 +65,10 @@ def _whole_details(scores: Floats, y: Ints, fit: Fit) -> Output:
 
 
 @kernel
-def _add_losses(
-    scores: Floats, smooth: Floats, y: Ints, rounds: Ints, weights: Floats, losses: Floats, held_out: Floats
-) -> None:
+def _add_losses(scores: Floats, smooth: Floats, y: Ints, rounds: Ints, weights: Floats, losses: Floats) -> None:
     for query in range(len(y)):
-        label, weight = y[query], weights[query]
-        held_out[rounds[query], label] += weight
-        sums = losses[rounds[query], label]
+        sums, weight = losses[rounds[query]], weights[query]
         for candidate in range(len(scores)):
-            sums[0, candidate] += weight * (first_largest(scores[candidate, query]) != label)
+            sums[0, candidate] += weight * (first_largest(scores[candidate, query]) != y[query])
         for candidate in range(len(smooth)):
             sums[1, candidate] += weight * smooth[candidate, query]

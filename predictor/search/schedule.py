@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
+from predictor.estimate.errors import sample_weights
 from predictor.options import Options
 from predictor.search.splits import Resampler
 
@@ -25,7 +26,7 @@ class Fit(NamedTuple):
     counts: Ints  # per sample
     queries: Ints  # the samples to call
     rounds: Ints  # per query, the round that its call counts in
-    weights: Floats  # per query: 1 / how often that round holds the sample out
+    weights: Floats  # per query, what its call counts for in that round's metric
     whole: bool = False  # the fit of a round's own samples, all of them, which calls every sample
 
 
@@ -53,6 +54,7 @@ class Schedule:
             sizes[1:] = [math.comb(outer.n_units, 2)]
         self._starts = list(accumulate([len(self.inside), *sizes]))
         self._inner = lru_cache(8)(self._draw_inner)
+        self._pair_weights = np.array([self._class_weights(inside) for inside in self.inside] if self._paired else [])
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -81,17 +83,22 @@ class Schedule:
         round_ = bisect_right(self._starts, index) - 1
         if self._paired and round_:
             return self._pair(index - self._starts[1])
-        splits, times_out = self._inner(round_)
+        splits, weights = self._inner(round_)
         counts = splits[index - self._starts[round_]].astype(np.int64)
         queries = np.flatnonzero(self.inside[round_] & (counts == 0))
-        return Fit(counts, queries, np.full(len(queries), round_), 1 / times_out[queries])
+        return Fit(counts, queries, np.full(len(queries), round_), weights[queries])
 
     def _pair(self, index: int) -> Fit:
         later = (1 + math.isqrt(1 + 8 * index)) // 2
         earlier = index - math.comb(later, 2)
         out = (self.units == earlier) | (self.units == later)
         queries = out.nonzero()[0]
-        return Fit(1 - out, queries, 1 + earlier + later - self.units[queries], np.ones(len(queries)))
+        rounds = 1 + earlier + later - self.units[queries]
+        return Fit(1 - out, queries, rounds, self._pair_weights[rounds, self.y[queries]])
+
+    def _class_weights(self, called: Array) -> Floats:
+        sizes = np.bincount(self.y[called], minlength=len(self._classes))
+        return sample_weights(sizes, self._options.metric == "balanced-error")
 
     def _inner_size(self, n_units: int) -> int:
         options = self._options
@@ -103,7 +110,8 @@ class Schedule:
         }
         return sizes[str(options.inner)]
 
-    def _draw_inner(self, round_: int) -> tuple[Array, Ints]:
+    def _draw_inner(self, round_: int) -> tuple[Array, Floats]:
+        """The splits of a round, and the weight of one call of each sample. Calls are pooled per sample first."""
         # Every round has the same seed, so a round is exactly the search that its samples alone would get.
         options = self._options
         assert options.folds and options.repeats and options.bootstraps
@@ -114,4 +122,5 @@ class Schedule:
             splits = resampler.k_fold(options.folds, options.repeats)
         else:
             splits = resampler.bootstraps(options.bootstraps)
-        return splits, np.count_nonzero(splits == 0, axis=0)
+        times_out = np.count_nonzero(splits == 0, axis=0) * self.inside[round_]
+        return splits, self._class_weights(times_out > 0)[self.y] / np.maximum(times_out, 1)

@@ -41,7 +41,10 @@ def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
     if features.values.shape[1] == 1:
         vote_on_one_feature(features.values[:, 0], features.train[:, 0].argsort(), y, drawn.draws_by_member, out[0])
     else:
-        trees.vote(_columns(features), y, drawn.draws, drawn.seeds, sizes, out)
+        columns = _columns(features)
+        for size, votes in zip(sizes.tolist(), out, strict=True):
+            features.training.tick()
+            trees.vote(columns, y, drawn.draws, drawn.seeds, size, votes)
 
 
 def _fit(features: Features) -> Parameters:

@@ -62,23 +62,21 @@ def _workspace(data: Columns, n_classes: int) -> _Work:
 
 
 @kernel
-def vote(data: Columns, y: Ints, draws: Array, seeds: Array, sizes: Ints, out: Floats) -> None:
-    """Each query's shares of the vote, for each number of leading features. A vote stops once it is decided."""
-    n_queries, n_classes = out.shape[1:]
-    work, no_nodes, undecided = _workspace(data, n_classes), matrix(0, 3), integers(n_queries)
-    for step, size in enumerate(sizes):
-        votes, n_open = out[step], n_queries
-        for query in range(n_queries):
-            undecided[query] = query
-            fill(votes[query], 0.0)
-        for tree in range(len(seeds)):
-            for place in range(n_open):
-                work.queries[place] = len(y) + undecided[place]
-            _grow_tree(data, y, draws[tree], seeds[tree], size, n_open, work, votes, no_nodes, Signed(-1))
-            if 2 * tree >= len(seeds) and (tree % 8 == 0 or tree == len(seeds) - 1):
-                n_open = _close_decided(votes, undecided, n_open, tree + 1, len(seeds))
-            if not n_open:
-                break
+def vote(data: Columns, y: Ints, draws: Array, seeds: Array, size: int, votes: Floats) -> None:
+    """Each query's shares of the vote, on the first `size` features. A vote stops once it is decided."""
+    n_open, n_classes = votes.shape
+    work, no_nodes, undecided = _workspace(data, n_classes), matrix(0, 3), integers(n_open)
+    for query in range(n_open):
+        undecided[query] = query
+        fill(votes[query], 0.0)
+    for tree in range(len(seeds)):
+        if not n_open:
+            break
+        for place in range(n_open):
+            work.queries[place] = len(y) + undecided[place]
+        _grow_tree(data, y, draws[tree], seeds[tree], size, n_open, work, votes, no_nodes, Signed(-1))
+        if 2 * tree >= len(seeds) and (tree % 8 == 0 or tree == len(seeds) - 1):
+            n_open = _close_decided(votes, undecided, n_open, tree + 1, len(seeds))
 
 
 @tight
