@@ -117,8 +117,10 @@ def inspect(data: Path, labels: Path | None, as_json: bool, **choices: Any) -> N
     from prophet_web.commands import summary_text
 
     options = Options.parse(choices)
-    summary = describe(read_table(data, labels, class_column=options.class_column), options).to_dict()
-    sys.stdout.write(json.dumps(summary, indent=2) + "\n" if as_json else summary_text(summary))
+    summary = describe(read_table(data, labels, class_column=options.class_column), options)
+    sys.stdout.write(
+        json.dumps(summary.to_dict(), indent=2) + "\n" if as_json else summary_text(summary.to_dict(), summary.remarks)
+    )
 
 
 @main.command()

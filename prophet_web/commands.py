@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -90,7 +90,7 @@ def predict(predictor: Path, data: Path, labels: Path | None, out: Path | None, 
     sys.stdout.buffer.write(predictions_tsv(prediction).encode())
 
 
-def summary_text(summary: dict[str, Any]) -> str:
+def summary_text(summary: dict[str, Any], remarks: Sequence[str]) -> str:
     classes = ", ".join(f"{name} ({count})" for name, count in (summary["classes"] or {}).items())
     rows = {
         "Samples": f"{summary['n_samples']:,}",
@@ -100,7 +100,7 @@ def summary_text(summary: dict[str, Any]) -> str:
         "Transform": summary["transform"],
     }
     lines = [f"{name:<10} {value}" for name, value in rows.items()]
-    return "\n".join([*lines, *(f"Note: {warning}" for warning in summary["warnings"]), ""])
+    return "\n".join([*lines, *remarks, *(f"Note: {warning}" for warning in summary["warnings"]), ""])
 
 
 def _compile_once() -> None:
