@@ -26,6 +26,8 @@ class Problem:
         values = dataset.transformed(self.options.transform)
         gaps = np.isnan(values).sum(axis=0)
         self.genes: Ints = np.flatnonzero(2 * gaps <= len(values))  # the dataset's index of each column
+        if not len(self.genes):
+            raise InputError("Every gene is missing in over half the samples.", "data")
         if n_dropped := len(gaps) - len(self.genes):
             self.warnings.append(f"Genes dropped because over half their values are missing: {n_dropped:,}.")
             values = values.take(self.genes, axis=1)
