@@ -51,10 +51,11 @@ def _warm_up(presence: Any, queue: str) -> None:
     """Pay for imports and kernels now, and not in somebody's first job."""
     from predictor.search import warmup
 
-    if queue == "search":
-        if not warmup.is_compiled():
-            logger.info("Compiling the search kernels in the background. This takes up to a minute, once.")
-            presence.report(compiling=True)
+    if warmup.is_compiled():
+        warmup.compile_kernels()  # which only loads them
+    elif queue == "search":
+        logger.info("Compiling the search kernels in the background. This takes up to a minute, once.")
+        presence.report(compiling=True)
         warmup.compile_kernels()
     for module in ("jobs.tasks", "predictor.report.figures", "predictor.report.pages"):
         import_module(module)
