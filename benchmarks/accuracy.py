@@ -3,7 +3,7 @@
 import click
 import numpy as np
 
-from benchmarks.common import both_errors, calls, heading, read_set, reference_table, row, subset
+from benchmarks.common import both_errors, heading, read_set, reference_table, row, scores, subset
 from predictor.options import Options
 from predictor.search import search
 
@@ -36,7 +36,10 @@ def _held_out_errors(name: str, preset: str, seed: int) -> list[tuple[float, flo
             result = search(training, options)
             choices = (result.best.candidate, result.panel.candidate)
             wrong.append(
-                [calls(training, result, dataset.values[held], choice) != dataset.y[held] for choice in choices]
+                [
+                    scores(training, result, dataset.values[held], choice).argmax(axis=1) != dataset.y[held]
+                    for choice in choices
+                ]
             )
             truth.append(dataset.y[held])
     return [both_errors(misses, np.concatenate(truth)) for misses in np.hstack(wrong)]

@@ -48,11 +48,11 @@ def generated(values: Floats, y: Ints, groups: tuple[str, ...] | None = None) ->
     return Dataset(values, genes, tuple(f"s{sample}" for sample in range(len(y))), tuple(f"c{k:02}" for k in y), groups)
 
 
-def calls(dataset: Dataset, result: Result, values: Floats, candidate: int | None = None) -> Ints:
-    """What the search's predictor calls new samples that have the dataset's genes."""
+def scores(dataset: Dataset, result: Result, values: Floats, candidate: int | None = None) -> Floats:
+    """What the search's predictor makes of new samples that have the dataset's genes."""
     model = fit_model(dataset, result.options, result.candidates[result.saved if candidate is None else candidate])
-    columns = np.searchsorted(dataset.genes, model.genes)
-    return model.scores(apply_transform(result.options.transform, values)[:, columns]).argmax(axis=1)
+    columns = np.searchsorted(dataset.genes, np.array(model.genes, str))
+    return model.scores(apply_transform(result.options.transform, values)[:, columns])
 
 
 def both_errors(wrong: Array, y: Ints) -> tuple[float, float]:

@@ -27,7 +27,7 @@ def _figures(options: Options, seed: int) -> list[float]:
 
 @click.command(help=__doc__)
 @click.option("--presets", default="standard,prophet")
-@click.option("--bootstraps", default=30)
+@click.option("--bootstraps", default=20)
 def main(presets: str, bootstraps: int) -> None:
     heading(
         "Pure noise", "Preset", "Inner", "Outer", "Search error", "Headline", '"Better"', "Probability of new calls"

@@ -16,7 +16,8 @@ Z = 1.959964
 _LEAST_INFLATION = 2.2
 _EXTRA_INFLATION = {"loo": 2.0, "kfold": 1.0}
 _ABOVE = 0.7  # a fit without some samples tends to do worse, so the truth is less often above the estimate
-_LEARNING = 0.85
+_LEARNING = 0.7
+_DISPERSION = 0.55
 
 
 def share_interval(
@@ -63,7 +64,7 @@ def search_estimates(wrong: Floats, y: Ints, units: Ints, options: Options) -> t
 def design_inflation(result: Result) -> float:
     """How many times the binomial variance to allow for a figure made from a search's held-out calls."""
     outer = str(result.options.outer)
-    return 1.0 if outer == "bbc" else float(_nested_inflation(result.best.balanced.estimate, outer))
+    return 1.0 if outer == "bbc" else float(_nested_inflation(min(result.best.balanced.high, 0.5), outer))
 
 
 def _nested_inflation(error: Floats | float, outer: str) -> Floats:
@@ -83,7 +84,7 @@ def _bootstrap_inflation(wrong: Floats, y: Ints, balanced: bool) -> float:
     """At most 1: a share of calls over many resamples varies less than a single call does."""
     weights = sample_weights(np.bincount(y), balanced)[y] * len(y)
     error = (weights * wrong).mean()
-    return math.sqrt(((weights * (wrong - error) ** 2).sum() + 0.25) / (len(y) * error * (1 - error) + 0.25))
+    return float(((weights * (wrong - error) ** 2).sum() + 0.25) / (len(y) * error * (1 - error) + 0.25)) ** _DISPERSION
 
 
 def _baseline(y: Ints, balanced: bool) -> float:
