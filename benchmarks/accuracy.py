@@ -35,12 +35,8 @@ def _held_out_errors(name: str, preset: str, seed: int) -> list[tuple[float, flo
             training, held = subset(dataset, folds != fold), folds == fold
             result = search(training, options)
             choices = (result.best.candidate, result.panel.candidate)
-            wrong.append(
-                [
-                    scores(training, result, dataset.values[held], choice).argmax(axis=1) != dataset.y[held]
-                    for choice in choices
-                ]
-            )
+            both = np.array([scores(training, result, dataset.values[held], choice) for choice in choices])
+            wrong.append(both.argmax(axis=2) != dataset.y[held])
             truth.append(dataset.y[held])
     return [both_errors(misses, np.concatenate(truth)) for misses in np.hstack(wrong)]
 
