@@ -1,23 +1,18 @@
-"""How often held-out, shuffled and foreign samples are flagged, and whether ordinary ones trip any other check.
+"""How often held-out, shuffled and foreign samples are flagged, and whether ordinary ones trip any other check."""
 
-python benchmarks/novelty.py FOLDER, where FOLDER holds the reference sets as NAME.tsv.gz.
-"""
-
-import sys
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
+from benchmarks.common import data_file, read_set
 from predictor.dataset import Dataset
 from predictor.errors import InputError
 from predictor.options import Options
 from predictor.predict import Predictor, build_predictor
 from predictor.read import Table, read_table
 from predictor.search import search
-from predictor.study import build_dataset
 
 SETS = """adenocarcinoma brain breast colon colon_raw dlbcl golub_train leukemia lymphoma nci60 prostate
 rnaseq_cervical_mirna rnaseq_pickrell_sex srbct_train tcga_brca"""
@@ -55,11 +50,11 @@ def cross_validate(dataset: Dataset) -> tuple[Counter[str], Counter[str]]:
     return ordinary, mixed
 
 
-def main(folder: Path) -> None:
+def main() -> None:
     print("set\tsamples\theld-out flagged\tshuffled flagged\tother-scale\tin-training\trefused")
     totals = np.zeros(6, int)
     for name in SETS.split():
-        dataset = build_dataset(read_table(folder / f"{name}.tsv.gz"))
+        dataset = read_set(name)
         ordinary, mixed = cross_validate(dataset)
         row = [len(dataset.samples), ordinary["unlike-training"], mixed["unlike-training"]]
         row += [ordinary["other-scale"], ordinary["in-training"], ordinary["refused"]]
@@ -71,10 +66,10 @@ def main(folder: Path) -> None:
         ("srbct_train", "srbct_other"),
         ("golub_train", "golub_test"),
     ):
-        predictor = train(build_dataset(read_table(folder / f"{trained}.tsv.gz")), Options())
-        table = read_table(folder / f"{tested}.tsv.gz")
+        predictor = train(read_set(trained), Options())
+        table = read_table(data_file(tested))
         print(tested, len(table.samples), flag_counts(predictor, table)["unlike-training"], sep="\t")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

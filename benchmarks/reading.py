@@ -1,6 +1,6 @@
 """Reading against `pandas.read_csv`, in CPU time, and memory against the size of the matrix.
 
-python benchmarks/reading.py [--large]. With --large it also reads ten times as many values (needs 1 GB of disk).
+With --large it also reads ten times as many values (needs 1 GB of disk).
 """
 
 import gzip
