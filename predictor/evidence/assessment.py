@@ -18,10 +18,11 @@ class Assessment(NamedTuple):
         curve = next(iter(self.rocs.values()), None) if len(self.classes) == 2 else self.rocs.get(name)
         return curve.auc if curve else None
 
-    def with_room_to_learn(self) -> "Assessment":
-        rates = [ClassRates(*(share and share.with_room_to_learn() for share in shares)) for shares in self.rates]
+    def of_search(self, outer: str | None) -> "Assessment":
+        """Allow for what reads low: an AUC that pools the scores of many fits, and any figure of bootstrap fits."""
         rocs = {name: curve._replace(auc=curve.auc.with_room_to_learn()) for name, curve in self.rocs.items()}
-        return self._replace(rates=rates, rocs=rocs)
+        rates = [ClassRates(*(share and share.with_room_to_learn() for share in shares)) for shares in self.rates]
+        return self._replace(rocs=rocs, rates=rates if outer == "bbc" else self.rates)
 
 
 def assess(

@@ -16,7 +16,7 @@ class Share(NamedTuple):
     high: float
 
     def with_room_to_learn(self) -> "Share":
-        """For bootstrap fits, which see 63% of the samples: the better they do, the more the full fit may gain."""
+        """For fits on a part of the samples: the better they do, the more the full fit may gain."""
         short_of_perfect = 1 - self.high
         return self._replace(high=1 - short_of_perfect * min(2 * short_of_perfect, 1))
 

@@ -73,7 +73,7 @@ class Findings:
     def assessment(self) -> Assessment:
         data, result = self.dataset, self.result
         found = assess(result.best.held_out, data.y, data.units, data.classes, result.options.positive, self._inflation)
-        return found.with_room_to_learn() if result.options.outer == "bbc" else found
+        return found.of_search(result.options.outer)
 
     @cached_property
     def samples(self) -> list[SampleCall]:
