@@ -94,8 +94,9 @@ class Numbers:
         wholes = [cell for cell in cells if cell.isdigit() and cell != "0"]
         if mark == "," and self.separator != ";":
             return True
-        needed = 1 if mark == "." and self.separator == ";" else 5
-        return min(len(wholes), len(fractions)) >= needed and len(wholes) > len(fractions) / 20
+        if mark == "." and self.separator == ";":
+            return bool(wholes)
+        return min(len(wholes), len(fractions)) >= 5 and len(wholes) > len(fractions) / 20
 
     def _fault(self, cell: str) -> str:
         if is_number(cell) and ("." if self.mark == "," else ",") in cell:

@@ -58,6 +58,7 @@ def test_a_bad_row(tmp_path, top, good_rows, row, column, cause):
         (TOP + "#CLASS\tx\ty\tx\n" + GOOD, "line 3, column 1: there is a second #CLASS"),
         ("#VARIABLE\tstatus\n" + GOOD, "line 1: expected"),
         ("gene\ta\tb\ng\t1,234\t5\nh\t7\t8\n", "line 2, column 2: '1,234' could be a fraction or"),
+        ("gene;a;b\n" + "g;2.345;1.234\n" * 15 + "h;489;1.000\n", "line 2, column 2: '2.345' could be a fraction or"),
         ("gene;a;b\ng;5;1.234\nh;7;8\n", "line 2, column 3: '1.234' could be a fraction or"),
         ("gene\ta\tb\n" + "g\t12\t1.234\n" * 5, "line 2, column 3: '1.234' could be a fraction or"),
         ("s1\ts2\ts3\n1\t2\t3\n4\t5\t6\n", "line 2, column 1: expected a gene's id"),
