@@ -40,6 +40,6 @@ def notice() -> str:
     if all(compiling):
         return (
             "Prophet is compiling its search code for this computer. That takes up to a minute and happens only once. "
-            "You can upload now: your search will start as soon as it is ready."
+            "Carry on: a search will start as soon as that is done."
         )
     return ""

@@ -26,7 +26,7 @@ def test_the_page_leads_with_the_headline_and_calls_the_search_error_optimistic(
     assert (
         f"Better than the baseline {percent(error.estimate)} balanced error 95% interval {percent(error.low)}" in text
     )
-    assert f"search error of {percent(run.summary['best']['search_error'])}, which is optimistic" in text
+    assert f"search error of {percent(run.summary['best']['search_error'])}, which tends to be optimistic" in text
     assert "p = 0.2 The whole search was repeated on 4 sets of shuffled labels, and none did as well" in text
 
 
