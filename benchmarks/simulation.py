@@ -72,7 +72,7 @@ def _holds(share: Share | None, truth: float) -> bool:
 @click.command(help=__doc__)
 @click.option("--presets", default=",".join(PRESETS))
 @click.option("--sets", default=100)
-@click.option("--first-seed", default=1000, help="The interval was tuned on seeds below 150.")
+@click.option("--first-seed", default=1000, help="The interval was tuned on seeds below 300.")
 @click.option("--threads", type=int)
 def main(presets: str, sets: int, first_seed: int, threads: int | None) -> None:
     columns = ("True error", "Headline", "Coverage", "Width", "Width ratio", '"Better"', "Sensitivity", "AUC")

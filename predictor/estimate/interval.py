@@ -56,7 +56,8 @@ def search_estimates(wrong: Floats, y: Ints, units: Ints, options: Options) -> t
             # Its fits see 63% of the samples, so the further it beats the baseline, the better the truth may be.
             low *= min(low / baseline, 1) ** _LEARNING
         else:
-            low, high = _nested_interval(error, size, str(options.outer))
+            above = _ABOVE if balanced else _ABOVE * (1 + _share_within_classes(wrong, y)) / 2
+            low, high = _nested_interval(error, size, str(options.outer), above)
         estimates.append(Estimate(error, low, high, baseline))
     return estimates[0], estimates[1]
 
@@ -72,12 +73,18 @@ def _nested_inflation(error: Floats | float, outer: str) -> Floats:
     return _LEAST_INFLATION + _EXTRA_INFLATION[outer] * 2 * np.minimum(error, 1 - error)
 
 
-def _nested_interval(error: float, size: float, outer: str) -> tuple[float, float]:
+def _nested_interval(error: float, size: float, outer: str, above: float) -> tuple[float, float]:
     """As Wilson's: every true error from which the estimate is at most Z standard deviations away."""
     truths = np.linspace(0, 1, 10_001)
-    variances = truths * (1 - truths) / size * _nested_inflation(truths, outer) * np.where(truths > error, _ABOVE, 1)
+    variances = truths * (1 - truths) / size * _nested_inflation(truths, outer) * np.where(truths > error, above, 1)
     held = truths[(truths - error) ** 2 <= Z**2 * variances]
     return float(held.min(initial=error)), float(held.max(initial=error))
+
+
+def _share_within_classes(wrong: Floats, y: Ints) -> float:
+    """Of the binomial variance. The rest comes from the classes erring at different rates, which is not luck."""
+    rates, error = (np.bincount(y, wrong) / np.maximum(np.bincount(y), 1))[y], wrong.mean()
+    return float(((rates * (1 - rates)).sum() + 0.25) / (len(y) * error * (1 - error) + 0.25))
 
 
 def _bootstrap_inflation(wrong: Floats, y: Ints, balanced: bool) -> float:

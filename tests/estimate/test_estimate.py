@@ -34,6 +34,14 @@ def test_copies_in_a_group_add_no_certainty():
     np.testing.assert_allclose(search_estimates(wrong.repeat(3), y.repeat(3), np.arange(24) // 3, options), alone)
 
 
+def test_mistakes_that_all_fall_in_one_class_lower_only_the_top_of_the_interval():
+    y, options = np.repeat([0, 1], [50, 10]), Options(preset="prophet").resolved()
+    even, _ = search_estimates(1.0 * (np.arange(60) % 10 == 0), y, np.arange(60), options)
+    lopsided, _ = search_estimates(1.0 * (np.arange(60) >= 54), y, np.arange(60), options)
+    assert lopsided[:2] == pytest.approx(even[:2])
+    assert binomtest(6, 60).proportion_ci(method="wilson").high < lopsided.high < even.high
+
+
 def test_errors_and_baselines_match_scikit_learn():
     y, calls = np.array([0] * 7 + [1] * 2 + [2]), np.array([0, 0, 0, 0, 0, 1, 2, 1, 0, 2])
     plain, balanced = error_estimates(calls != y, y)
