@@ -29,12 +29,15 @@ tight = _jit(no_cpython_wrapper=True, _nrt=False)  # a helper that makes no arra
 inlined = _jit(no_cpython_wrapper=True, _nrt=False, forceinline=True)  # a tight helper, always merged into its caller
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], nogil: bool = True) -> Any:
     """A function that Python calls. It is cached on disk and releases the GIL."""
     # Numba reads the folder while decorating. It is put back, so that the importing program's own cache stays put.
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE)
     try:
-        return _jit(cache=True, nogil=True)(function)
+        return _jit(cache=True, nogil=nogil)(function)
     finally:
         config.CACHE_DIR = usual
+
+
+brief = partial(kernel, nogil=False)  # a kernel that takes less time than handing the GIL to another thread and back

@@ -11,7 +11,7 @@ import numpy as np
 from predictor.arrays import Array, Floats, Ints
 from predictor.estimate.losses import smooth_loss
 from predictor.search.algebra import first_largest
-from predictor.search.jit import kernel
+from predictor.search.jit import brief
 from predictor.search.planning import Plan
 from predictor.search.schedule import Fit
 
@@ -64,7 +64,7 @@ def _whole_details(scores: Floats, y: Ints, fit: Fit) -> Output:
     }
 
 
-@kernel
+@brief
 def _add_losses(scores: Floats, smooth: Floats, y: Ints, rounds: Ints, weights: Floats, losses: Floats) -> None:
     for query in range(len(y)):
         sums, weight = losses[rounds[query]], weights[query]

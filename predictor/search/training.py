@@ -8,7 +8,7 @@ import numpy as np
 from predictor.arrays import Floats, Ints
 from predictor.search.algebra import integers, matrix, pooled_variance, vector
 from predictor.search.expression import Expression, Filled
-from predictor.search.jit import U, inlined, kernel, tight
+from predictor.search.jit import U, brief, inlined, kernel, tight
 
 T = TypeVar("T")
 _TILE = 512  # genes whose running sums stay in the first-level cache
@@ -68,7 +68,7 @@ class Training:
         return self._learnt[step]
 
 
-@kernel
+@brief
 def _members(y: Ints, counts: Ints, n_classes: int, balanced: bool) -> Members:
     starts, sizes, weights, priors = integers(n_classes + 1), vector(n_classes), vector(n_classes), vector(n_classes)
     samples, classes, drawn = integers(len(y)), integers(len(y)), vector(len(y))

@@ -97,7 +97,9 @@ def test_trees_on_one_tied_feature_are_scikit_learns():
 def test_elastic_net_matches_scikit_learn(sizes, balanced):
     dataset = study("normal", sizes, n_genes=60)
     counts = split(dataset.y, "bootstrap")
-    points = list(elastic_net.path(twins.training_of(dataset.values, dataset.y, counts, balanced)))
+    steps = list(elastic_net.path(twins.training_of(dataset.values, dataset.y, counts, balanced)))
+    points = [step.point() for step in steps]
+    assert [step.n_genes for step in steps] == [len(point.genes) for point in points]
     x, y = dataset.values.repeat(counts, axis=0), dataset.y.repeat(counts)
     weights = twins.class_weights(y, balanced)[y]
     centres = np.average(x, axis=0, weights=weights)

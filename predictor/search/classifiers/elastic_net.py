@@ -4,16 +4,17 @@ Two classes have one row of coefficients, and more have one row each. For a cap 
 the last point of the path before that cap is first passed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from predictor.arrays import Floats, Ints
-from predictor.search.algebra import matrix, padded, vector
+from predictor.search.algebra import integers, matrix, padded, vector
 from predictor.search.classifiers import OwnGenesClassifier, Parameters, linear
-from predictor.search.jit import kernel, tight
+from predictor.search.jit import helper, kernel, tight
 from predictor.search.lanes import WIDTH, load, multiply_add, spread, store, total
 from predictor.search.training import Training
 
@@ -43,35 +44,41 @@ class _Fit(NamedTuple):
     intercepts: Floats
 
 
-def path(training: Training) -> Iterator[Point]:
-    members, values = training.members, training.expression.values
-    fit = _null_fit(training)
-    centres, factors = _scaling(training)
-    slopes = _steepest(values, members.samples, centres, factors, fit.residuals)
+class _Pool(NamedTuple):
+    """All genes, and what standardises them."""
+
+    values: Floats
+    samples: Ints
+    centres: Floats
+    factors: Floats
+
+
+class _InPlay(NamedTuple):
+    """The genes that the descent works on."""
+
+    genes: Ints
+    columns: Floats  # genes x members, standardised
+    coefficients: Floats  # genes x rows
+
+
+class Step(NamedTuple):
+    n_genes: int
+    point: Callable[[], Point]  # made on demand, since a search needs few
+
+
+def path(training: Training) -> Iterator[Step]:
+    fit, pool = _null_fit(training), _Pool(training.expression.values, training.members.samples, *_scaling(training))
+    slopes = _steepest(pool, fit.residuals)
     if not slopes.any():
         return
-    smallest = 0.01 if members.n < np.count_nonzero(factors) else 1e-4
+    smallest = 0.01 if training.members.n < np.count_nonzero(pool.factors) else 1e-4
     penalties = np.geomspace(1, smallest, STEPS) * slopes.max() / ALPHA
-    genes, columns = np.empty(0, np.int64), np.empty((0, len(fit.shares)))
-    coefficients = np.empty((0, len(fit.links)))
-    null_deviance = _descend(fit, columns, coefficients, 0.0)
-    for previous, penalty in pairwise(penalties):
+    play = _InPlay(np.empty(0, np.int64), np.empty((0, len(fit.shares))), np.empty((0, len(fit.links))))
+    null_deviance = _descend(fit, play.columns, play.coefficients, 0.0)
+    for previous, penalty in pairwise(penalties.tolist()):
         training.tick()
-        # The strong rule guesses which genes will enter; the slopes of all genes then check the guess.
-        bound, deviance = ALPHA * (2 * penalty - previous), None
-        while True:
-            slopes[genes] = 0
-            new = np.flatnonzero(slopes > bound)
-            if deviance is not None and not len(new):
-                break
-            if len(new):
-                added = np.zeros((len(new), len(fit.shares)))
-                added[:, : len(members.y)] = ((values[np.ix_(members.samples, new)] - centres[new]) * factors[new]).T
-                genes, columns = np.concatenate([genes, new]), np.concatenate([columns, added])
-                coefficients = np.concatenate([coefficients, np.zeros((len(new), len(fit.links)))])
-            deviance, bound = _descend(fit, columns, coefficients, penalty), ALPHA * penalty
-            slopes = _steepest(values, members.samples, centres, factors, fit.residuals)
-        yield _point(penalty, genes, coefficients, fit.intercepts, centres, factors)
+        play, slopes, deviance, n_genes = _advance(pool, fit, play, slopes, previous, penalty)
+        yield Step(n_genes, partial(_point, penalty, play.genes, play.coefficients.copy(), fit.intercepts.copy(), pool))
         if deviance < (1 - _EXPLAINED) * null_deviance:
             return
 
@@ -98,13 +105,11 @@ def _scaling(training: Training) -> tuple[Floats, Floats]:
     return centres, 1 / np.sqrt(np.where(moments.variances > 0, (shares * spreads).sum(axis=0), np.inf))
 
 
-def _point(
-    penalty: float, genes: Ints, coefficients: Floats, at_mean: Floats, centres: Floats, factors: Floats
-) -> Point:
+def _point(penalty: float, genes: Ints, coefficients: Floats, at_mean: Floats, pool: _Pool) -> Point:
     sizes = np.abs(coefficients).max(axis=1, initial=0)
     kept = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    weights = np.ascontiguousarray(coefficients[kept].T * factors[genes[kept]])
-    intercepts = at_mean - (weights * centres[genes[kept]]).sum(axis=1)
+    weights = np.ascontiguousarray(coefficients[kept].T * pool.factors[genes[kept]])
+    intercepts = at_mean - (weights * pool.centres[genes[kept]]).sum(axis=1)
     if len(weights) == 1:
         weights, intercepts = np.concatenate([-weights, weights]) / 2, np.concatenate([-intercepts, intercepts]) / 2
     return Point(penalty, genes[kept], weights, intercepts)
@@ -112,14 +117,15 @@ def _point(
 
 def _capped(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
     n_classes = len(training.members.sizes)
-    last = Point(np.inf, np.empty(0, np.int64), np.empty((n_classes, 0)), np.zeros(n_classes))
-    points: list[Point] = []
-    for point in path(training):
-        points += [last] * int(np.count_nonzero(caps[len(points) :] < len(point.genes)))
-        if len(points) == len(caps):
+    last = Step(0, partial(Point, np.inf, np.empty(0, np.int64), np.empty((n_classes, 0)), np.zeros(n_classes)))
+    steps: list[Step] = []
+    for step in path(training):
+        while len(steps) < len(caps) and caps[len(steps)] < step.n_genes:
+            steps.append(last)
+        if len(steps) == len(caps):
             break
-        last = point
-    points += [last] * (len(caps) - len(points))
+        last = step
+    points = [step.point() for step in steps] + [last.point()] * (len(caps) - len(steps))
     return [(point.genes, _parameters(training, point)) for point in points]
 
 
@@ -131,8 +137,58 @@ def _parameters(training: Training, point: Point) -> Parameters:
 
 
 @kernel
-def _steepest(values: Floats, samples: Ints, centres: Floats, factors: Floats, residuals: Floats) -> Floats:
+def _advance(
+    pool: _Pool, fit: _Fit, play: _InPlay, slopes: Floats, previous: float, penalty: float
+) -> tuple[_InPlay, Floats, float, int]:
+    """Move to the next penalty. Also returns the new slopes, the deviance and how many genes have a coefficient."""
+    # The strong rule guesses which genes will enter; the slopes of all genes then check the guess.
+    play, n_solved, deviance = _admit(pool, play, slopes, ALPHA * (2 * penalty - previous)), -1, 0.0
+    while len(play.genes) > n_solved:
+        n_solved, deviance = len(play.genes), _descend(fit, play.columns, play.coefficients, penalty)
+        slopes = _steepest(pool, fit.residuals)
+        play = _admit(pool, play, slopes, ALPHA * penalty)
+    n_genes = 0
+    for coefficients in play.coefficients:
+        n_genes += np.count_nonzero(coefficients) > 0
+    return play, slopes, deviance, n_genes
+
+
+@helper
+def _admit(pool: _Pool, play: _InPlay, slopes: Floats, bound: float) -> _InPlay:
+    """Add the genes whose slope is above the bound."""
+    size = n_old = len(play.genes)
+    for gene in play.genes:
+        slopes[gene] = 0
+    for slope in slopes:
+        size += slope > bound
+    if size == n_old:
+        return play
+    new = _InPlay(integers(size), _extended(play.columns, size), _extended(play.coefficients, size))
+    for place in range(n_old):
+        new.genes[place] = play.genes[place]
+    place = n_old
+    for gene in range(len(slopes)):
+        if slopes[gene] > bound:
+            new.genes[place] = gene
+            for member, sample in enumerate(pool.samples):
+                new.columns[place, member] = (pool.values[sample, gene] - pool.centres[gene]) * pool.factors[gene]
+            place += 1
+    return new
+
+
+@helper
+def _extended(rows: Floats, size: int) -> Floats:
+    longer = matrix(size, rows.shape[1])
+    for row in range(len(rows)):
+        for column in range(rows.shape[1]):
+            longer[row, column] = rows[row, column]
+    return longer
+
+
+@kernel
+def _steepest(pool: _Pool, residuals: Floats) -> Floats:
     """For each standardised gene, the largest size of the log-likelihood's slope along one of its coefficients."""
+    values, samples, centres, factors = pool
     steepest, slopes = vector(len(centres)), matrix(len(residuals), 512)
     for start in range(0, len(centres), slopes.shape[1]):
         end = min(start + slopes.shape[1], len(centres))

@@ -4,7 +4,7 @@ import numpy as np
 
 from predictor.arrays import Floats
 from predictor.search.algebra import vector
-from predictor.search.jit import kernel
+from predictor.search.jit import brief
 from predictor.search.training import Members, Moments, Training
 
 
@@ -24,7 +24,7 @@ def fudge(training: Training) -> float:
     return (lower**0.5 + parted[middle] ** 0.5) / 2
 
 
-@kernel
+@brief
 def largest_differences(moments: Moments, members: Members, s0: float) -> Floats:
     scores = vector(len(moments.means))
     for label in range(len(members.sizes)):

@@ -9,7 +9,7 @@ import numpy as np
 from predictor.arrays import Array, Floats, Ints
 from predictor.search.algebra import fill, integers, vector
 from predictor.search.expression import RISES, SAMPLE, Filled
-from predictor.search.jit import U, kernel
+from predictor.search.jit import U, brief, kernel
 from predictor.search.training import Members, Training
 
 # Beyond these, a fresh scan is quicker than updating the sums of all samples, or the table for it is too large.
@@ -76,7 +76,7 @@ def _signs(order: Array, y: Ints, n_classes: int) -> Array:
     return signs
 
 
-@kernel
+@brief
 def _remove(all_sums: Array, signs: Array, values: Floats, y: Ints, counts: Ints) -> Array:
     """The sums without the samples whose count is 0."""
     sums = all_sums.copy()
@@ -96,7 +96,7 @@ def _remove(all_sums: Array, signs: Array, values: Floats, y: Ints, counts: Ints
     return sums
 
 
-@kernel
+@brief
 def _statistic(sums: Array, members: Members) -> Floats:
     scores = vector(sums.shape[1])
     for label in range(len(sums)):
