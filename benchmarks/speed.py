@@ -1,8 +1,10 @@
 """Whole `prophet` processes, beside R and scikit-learn in the same run. Name some PARTS, or none for all."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
+from timeit import timeit
 
 import click
 import numpy as np
@@ -14,7 +16,7 @@ from benchmarks.processes import prophet, r_seconds, train, write_matrix
 from predictor import example
 from predictor.dataset import Dataset
 from predictor.options import Options
-from predictor.search import plan
+from predictor.search import plan, search
 
 
 def _study(n_samples: int, n_genes: int, n_classes: int = 2) -> Dataset:
@@ -40,10 +42,16 @@ def presets(folder: Path) -> None:
 
 
 def threads(folder: Path) -> None:
-    heading("Two threads against one, wall seconds", "Search", "One", "Two", "Ratio")
-    for name, preset in (("prostate", "figs"), ("prostate", "prophet"), ("tcga_brca", "standard")):
-        one, two = (train(data_file(name), "--preset", preset, "--threads", count).wall for count in (1, 2))
-        row([f"`{preset}` on {name}", one, two, one / two], digits=2)
+    heading("Two threads against one, wall seconds", "Search", "One", "Two", "Ratio", "Ratio of the search alone")
+    for name, preset in (("tcga_brca", "standard"), ("prostate", "figs"), ("prostate", "prophet")):
+        path, searching = data_file(name), partial(search, read_set(name), Options(preset=preset))
+        runs = [
+            [train(path, "--preset", preset, "--threads", count).wall for count in (1, 2)]
+            + [timeit(partial(searching, count), number=1) for count in (1, 2)]
+            for _ in range(3)
+        ]
+        one, two, search_one, search_two = np.median(runs, axis=0)
+        row([f"`{preset}` on {name}", one, two, one / two, search_one / search_two], digits=2)
 
 
 def scale(folder: Path) -> None:

@@ -189,16 +189,20 @@ def _extended(rows: Floats, size: int) -> Floats:
 def _steepest(pool: _Pool, residuals: Floats) -> Floats:
     """For each standardised gene, the largest size of the log-likelihood's slope along one of its coefficients."""
     values, samples, centres, factors = pool
-    steepest, slopes = vector(len(centres)), matrix(len(residuals), 512)
+    last = len(samples) - 1
+    steepest, slopes = vector(len(centres)), matrix(len(residuals), 2048)
     for start in range(0, len(centres), slopes.shape[1]):
         end = min(start + slopes.shape[1], len(centres))
         centre, factor, out = centres[start:end], factors[start:end], steepest[start:end]
-        for member, sample in enumerate(samples):
-            genes = values[sample][start:end]
+        for member in range(0, len(samples), 4):  # the residuals' padding is 0, so any sample can stand in there
+            a, b = values[samples[member]][start:end], values[samples[min(member + 1, last)]][start:end]
+            c, d = values[samples[min(member + 2, last)]][start:end], values[samples[min(member + 3, last)]][start:end]
             for row in range(len(residuals)):
-                residual, slope = residuals[row, member], slopes[row]
-                for gene in range(len(genes)):
-                    slope[gene] += residual * (genes[gene] - centre[gene])
+                slope, (of_a, of_b, of_c, of_d) = slopes[row], residuals[row, member : member + 4]
+                for gene in range(len(out)):
+                    zero = centre[gene]
+                    half = of_a * (a[gene] - zero) + of_b * (b[gene] - zero)
+                    slope[gene] += half + (of_c * (c[gene] - zero) + of_d * (d[gene] - zero))
         for row in range(len(residuals)):
             for gene in range(len(out)):
                 out[gene], slopes[row, gene] = max(out[gene], abs(slopes[row, gene]) * factor[gene]), 0.0
