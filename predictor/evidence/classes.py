@@ -15,10 +15,13 @@ class Share(NamedTuple):
     low: float
     high: float
 
-    def with_room_to_learn(self) -> "Share":
-        """For fits on a part of the samples: the better they do, the more the full fit may gain."""
+    def with_room_to_learn(self, above: float = 0.0) -> "Share":
+        """For fits on a part of the samples: the better they do, the more the full fit may gain.
+
+        A top that is not `above` this level stays as it is.
+        """
         short_of_perfect = 1 - self.high
-        return self._replace(high=1 - short_of_perfect * min(2 * short_of_perfect, 1))
+        return self._replace(high=1 - short_of_perfect * min(short_of_perfect / (1 - above), 1))
 
 
 class ClassRates(NamedTuple):

@@ -45,6 +45,7 @@ def test_a_class_that_is_never_called_has_no_predictive_value_and_an_uncalled_sa
     assert second.positive_predictive_value is None
 
 
-def test_room_to_learn_raises_only_the_top_of_an_interval_above_a_half():
-    assert Share(0.8, 0.7, 0.9).with_room_to_learn() == pytest.approx((0.8, 0.7, 0.98))
-    assert Share(0.3, 0.2, 0.4).with_room_to_learn() == pytest.approx((0.3, 0.2, 0.4))
+def test_room_to_learn_raises_only_the_top_of_an_interval():
+    assert Share(0.8, 0.7, 0.9).with_room_to_learn(0.5) == pytest.approx((0.8, 0.7, 0.98))
+    assert Share(0.3, 0.2, 0.4).with_room_to_learn(0.5) == pytest.approx((0.3, 0.2, 0.4))
+    assert Share(0.3, 0.2, 0.4).with_room_to_learn() == pytest.approx((0.3, 0.2, 0.64))
