@@ -21,7 +21,7 @@ class Shape(NamedTuple):
     @property
     def pass_cost(self) -> float:
         """Of reading every training value once, which is slower once the matrix outgrows the processor's cache."""
-        return self.n * self.n_genes * (0.2 if self.n_all * self.n_genes < 2e6 else 0.42)
+        return self.n * self.n_genes * (0.2 if self.n_all * self.n_genes < 2e6 else 0.3)
 
 
 def seconds_per_fit(grid: Grid, shape: Shape) -> float:
@@ -81,7 +81,7 @@ def _elastic_net(shape: Shape, sizes: list[int]) -> float:
     rows = shape.n_classes if shape.n_classes > 2 else 1
     steps = 100 * min(sizes[-1] / (shape.n * rows**0.5), 1) ** 0.7
     descent = rows * (30_000 + 2 * shape.n * min(shape.n, sizes[-1]))
-    return steps * (shape.pass_cost * (0.3 + 0.3 * rows) + 3 * shape.n_genes + descent)
+    return steps * (shape.pass_cost * (0.4 + 0.35 * rows) + 3 * shape.n_genes + descent)
 
 
 _CLASSIFIERS: dict[str, Callable[[Shape, list[int]], float]] = {
