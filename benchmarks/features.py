@@ -67,7 +67,7 @@ def measure(folder: Path) -> None:
     designs = [_designs(study) for study in studies]
     for name in designs[0]:
         line(f"`standard`, {name}", [design[name] for design in designs], Options())
-    for name in ("as it is", "5% gaps"):
+    for name in ("as it is", "5% gaps"):  # on colon alone, as nested leave-one-out is slow on the other
         line(f"`prophet`, {name}", [designs[0][name]], Options(preset="prophet"))
 
     heading("After the search: CPU seconds", "Set", "Report, with enrichment", "PNG plots", "Predictor", "Predicting")

@@ -32,6 +32,7 @@ def seconds_per_fit(grid: Grid, shape: Shape) -> float:
     for gene_list in grid.gene_lists:
         sizes = gene_list.sizes.tolist()
         total += 25_000 + 2 * shape.n_genes + shape.n_all * sizes[-1] * 3
+        total += 17 * shape.n_all * sizes[-1] * any(candidate.discretise for candidate, _ in gene_list.procedures)
         for candidate, _ in gene_list.procedures:
             cost = _CLASSIFIERS.get(candidate.classifier, _centroids)
             total += len(sizes) * (25_000 + cost(shape, [1])) if candidate.add else 8_000 + cost(shape, sizes)
