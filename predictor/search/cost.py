@@ -67,8 +67,9 @@ def _svm(shape: Shape, sizes: list[int]) -> float:
 
 
 def _ridge(shape: Shape, sizes: list[int]) -> float:
-    solving = 65_000 + shape.n**2 * (12 + 0.045 * shape.n)
-    return len(sizes) * solving + shape.n * sizes[-1] * (4 + 0.02 * shape.n) + _centroids(shape, sizes)
+    sides = [min(size * 1.4, shape.n) for size in sizes]  # of the matrix inverted, with its making allowed for
+    solving = sum(65_000 + shape.n * side * (12 + 0.045 * side) for side in sides)
+    return solving + shape.n * sizes[-1] * (4 + 0.02 * sides[-1]) + _centroids(shape, sizes)
 
 
 def _forest(shape: Shape, sizes: list[int]) -> float:

@@ -123,11 +123,12 @@ def test_elastic_net_keeps_to_its_cap():
 
 
 @pytest.mark.parametrize("balanced", [False, True])
-def test_ridge_matches_scikit_learn(balanced):
+@pytest.mark.parametrize("n_genes", [7, 40])
+def test_ridge_matches_scikit_learn(balanced, n_genes):
     dataset = study("normal", (6, 9, 12))
-    x, y = dataset.values, dataset.y
+    x, y = dataset.values[:, :n_genes], dataset.y
     training = twins.training_of(x, y, balanced=balanced)
-    ours = ridge.RIDGE.fit(Features.of_genes(training, np.arange(40), np.empty(0, np.int64)))
+    ours = ridge.RIDGE.fit(Features.of_genes(training, np.arange(n_genes), np.empty(0, np.int64)))
     scaled, weights = (x - x.mean(axis=0)) / twins.differences(x, y)[2], twins.class_weights(y, balanced)[y]
     oracle = Ridge(ridge.PENALTY * (scaled**2).sum(axis=1).mean())
     expected = oracle.fit(scaled, np.eye(3)[y], weights).predict(scaled)
