@@ -97,7 +97,7 @@ def test_the_632_plus_estimate_equals_a_plain_loop():
         assert np.bincount(y, counts).tolist() == [8, 12]
         calls = twins.calls(candidate, x.repeat(counts, axis=0), y.repeat(counts), x)
         wrong.append(np.where(counts, np.nan, calls != y))
-    own, left_out = twins.calls(candidate, x, y, x), np.nanmean(np.nanmean(wrong, axis=0))
+    own, left_out = twins.calls(candidate, x, y, x), np.ma.masked_invalid(wrong).mean(axis=0).mean()
     apparent, gamma = (own != y).mean(), (own[:, None] != y).mean()
     rate = (min(left_out, gamma) - apparent) / (gamma - apparent)
     expected = 0.368 * apparent + 0.632 * left_out

@@ -149,7 +149,7 @@ def _advance(
         play = _admit(pool, play, slopes, ALPHA * penalty)
     n_genes = 0
     for coefficients in play.coefficients:
-        n_genes += np.count_nonzero(coefficients) > 0
+        n_genes += 1 if coefficients.any() else 0
     return play, slopes, deviance, n_genes
 
 
