@@ -162,7 +162,7 @@ WAYS_TO_SAVE = {
     "CR": lambda rows: as_text(rows, newline="\r").encode(),
     "UTF-16": lambda rows: as_text(rows, newline="\r\n").encode("utf-16"),
     "Windows-1252": lambda rows: as_text(rows).encode("cp1252"),
-    "trailing tabs and empty rows": lambda rows: as_text(rows, gap="", newline="\t\t\n\t\n").encode(),
+    "trailing tabs and empty rows": lambda rows: as_text(rows, gap="").replace("\n", "\t\t\n\t\n").encode(),
     "no last line end": lambda rows: as_text(rows).rstrip("\n").encode(),
     "gzip": lambda rows: gzip.compress(as_text(rows).encode()),
     "zip": lambda rows: as_zip(as_text(rows)),
