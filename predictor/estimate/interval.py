@@ -83,15 +83,20 @@ def _nested_interval(error: float, size: float, outer: str, above: float) -> tup
 
 def _share_within_classes(wrong: Floats, y: Ints) -> float:
     """Of the binomial variance. The rest comes from the classes erring at different rates, which is not luck."""
-    rates, error = (np.bincount(y, wrong) / np.maximum(np.bincount(y), 1))[y], wrong.mean()
-    return float(((rates * (1 - rates)).sum() + 0.25) / (len(y) * error * (1 - error) + 0.25))
+    rates = (np.bincount(y, wrong) / np.maximum(np.bincount(y), 1))[y]
+    return _over_binomial(rates * (1 - rates), wrong.mean())
 
 
 def _bootstrap_inflation(wrong: Floats, y: Ints, balanced: bool) -> float:
     """At most 1: a share of calls over many resamples varies less than a single call does."""
     weights = sample_weights(np.bincount(y), balanced)[y] * len(y)
     error = (weights * wrong).mean()
-    return float(((weights * (wrong - error) ** 2).sum() + 0.25) / (len(y) * error * (1 - error) + 0.25)) ** _DISPERSION
+    return _over_binomial(weights * (wrong - error) ** 2, error) ** _DISPERSION
+
+
+def _over_binomial(variances: Floats, error: float) -> float:
+    """The samples' variance over that of single calls. One coin toss on both sides keeps it defined at no error."""
+    return float((variances.sum() + 0.25) / (len(variances) * error * (1 - error) + 0.25))
 
 
 def _baseline(y: Ints, balanced: bool) -> float:

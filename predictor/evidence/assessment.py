@@ -21,8 +21,10 @@ class Assessment(NamedTuple):
     def of_search(self, outer: str | None) -> "Assessment":
         """Allow for what reads low: an AUC that pools the scores of many fits, and any figure of bootstrap fits."""
         rocs = {name: curve._replace(auc=curve.auc.with_room_to_learn(0.5)) for name, curve in self.rocs.items()}
+        if outer != "bbc":
+            return self._replace(rocs=rocs)
         rates = [ClassRates(*(share and share.with_room_to_learn() for share in shares)) for shares in self.rates]
-        return self._replace(rocs=rocs, rates=rates if outer == "bbc" else self.rates)
+        return self._replace(rocs=rocs, rates=rates)
 
 
 def assess(
