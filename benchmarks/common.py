@@ -9,10 +9,10 @@ import pandas as pd
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.dataset import Dataset
+from predictor.fitting.model import fit_model
 from predictor.options import Options
 from predictor.read import read_table
 from predictor.result import Result
-from predictor.search.model import fit_model
 from predictor.study import build_dataset
 from predictor.transforms import apply_transform
 

@@ -4,10 +4,10 @@ import click
 import numpy as np
 
 from benchmarks.common import generated, heading, row
-from predictor.estimate.calibration import calibrate, probabilities
+from predictor.fitting.model import fit_model
 from predictor.options import Options
+from predictor.scoring.calibration import calibrate, probabilities
 from predictor.search import search
-from predictor.search.model import fit_model
 
 PAIRS = [
     *((inner, outer) for inner in ("loo", "kfold", "bootstrap") for outer in ("loo", "kfold")),

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.common import both_errors, generated, heading, row, scores
 from predictor.arrays import Floats, Ints
 from predictor.biology import Annotation
-from predictor.evidence.classes import Share
+from predictor.diagnostics.classes import Share
 from predictor.options import Options
 from predictor.presets import PRESETS
 from predictor.report.findings import Findings

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 class Method(NamedTuple):
     label: str
     help: str
-    code: str  # "module:name" below predictor.search
+    code: str  # "module:name" below predictor.fitting
     holds_training_values: bool = False
 
     def load(self) -> Any:
@@ -18,7 +18,7 @@ class Method(NamedTuple):
 @cache
 def _load(code: str) -> Any:
     module, name = code.split(":")
-    return getattr(import_module(f"predictor.search.{module}"), name)
+    return getattr(import_module(f"predictor.fitting.{module}"), name)
 
 
 RANKERS = {

@@ -12,17 +12,19 @@ from predictor.methods import CLASSIFIERS, PICKS_OWN_GENES, RANKERS
 from predictor.presets import FITTING_OUTER, PRESETS
 
 MOST_SIZES = 50
+_FLAG_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 class Spec(NamedTuple):
     """How an option is shown and checked."""
 
-    section: Literal["study", "search", "grid", "inner", "outer", "rest"]
+    section: Literal["reading", "study", "search", "grid", "inner", "outer", "test", "rest"]
     label: str
     help: str
     choices: Mapping[str, str] | None = None  # value -> label
     limits: tuple[int, int] | None = None  # for whole numbers, both ends included
     many: bool = False  # a list, typed with commas
+    is_flag: bool = False  # on or off
 
 
 def _option(*args: Any, default: Any = None, **kwargs: Any) -> Any:
@@ -44,6 +46,52 @@ class Options:
         "study",
         "Group column",
         "The column (patient, batch) whose samples must stay on one side of every split, or 'none'.",
+    )
+    cohort_column: str | None = _option(
+        "study",
+        "Cohort column",
+        "The column of studies or labs. The error is then measured on one whole cohort at a time.",
+    )
+    batch_columns: tuple[str, ...] = _option(
+        "study",
+        "Batch columns",
+        "The technical columns (plate, run, site) that the genes must beat, or 'none'. Default: found by their names.",
+        many=True,
+        default=(),
+    )
+    covariates: tuple[str, ...] = _option(
+        "study",
+        "Covariates",
+        "Clinical columns, such as age and stage, to test whether the genes add to them.",
+        many=True,
+        default=(),
+    )
+    id_column: str | None = _option("reading", "Id column", "The column that holds the ids of the file's rows.")
+    samples_in: str | None = _option(
+        "reading", "Samples in", "Which way round the file is.", {"columns": "Columns", "rows": "Rows"}
+    )
+    ignore: tuple[str, ...] = _option(
+        "reading", "Ignore", "Columns or rows that are neither samples nor genes.", many=True, default=()
+    )
+    data_type: str = _option(
+        "study",
+        "Kind of data",
+        "What the values are. The transform, the merging of repeated ids and the codes for a gap follow from it.",
+        {
+            "auto": "Judge from the values",
+            "counts": "Read counts, whole or estimated",
+            "intensities": "Unlogged intensities, TPM or FPKM",
+            "log": "Values on a log scale",
+            "ct": "qPCR Ct values, where lower means more",
+        },
+        default="auto",
+    )
+    reference_genes: tuple[str, ...] = _option(
+        "study",
+        "Reference genes",
+        "Housekeeping genes that measure the amount of RNA, for qPCR or NanoString.",
+        many=True,
+        default=(),
     )
     positive: str | None = _option(
         "study", "Positive class", "With two classes, the one of interest. Default: the later in text order."
@@ -139,6 +187,15 @@ class Options:
     outer_repeats: int | None = _option(
         "outer", "Outer repeats", "How often the outer k-fold is redrawn.", limits=(1, 100)
     )
+    panel_size: int | None = _option(
+        "test", "Panel size", "The most genes that the assay may measure, reference genes included.", limits=(2, 200)
+    )
+    operating_point: str | None = _option(
+        "test", "Operating point", "Lock a threshold into the predictor: sensitivity=0.9 or specificity=0.9."
+    )
+    learning_curve: bool = _option(
+        "test", "Learning curve", "Also measure the error with fewer samples.", is_flag=True, default=False
+    )
     candidate: str | None = _option(
         "rest", "Candidate", "The id of a candidate to save as the predictor, in place of the winner."
     )
@@ -166,7 +223,7 @@ class Options:
 
     def to_dict(self) -> dict[str, Any]:
         """The options that are set, ready for JSON and for `parse`."""
-        return {name: value for name, value in asdict(self).items() if value not in (None, ())}
+        return {name: value for name, value in asdict(self).items() if value not in (None, ()) and value is not False}
 
     def resolved(self, n_classes: int = 2) -> "Options":
         """These options with the preset filled in. Raises `InputError` if they do not go together."""
@@ -219,6 +276,8 @@ def _clean(name: str, value: Any) -> Any:
     spec = SPECS[name]
     if value is None or (isinstance(value, str) and not value.strip()):
         return None
+    if spec.is_flag:
+        return _clean_flag(name, value)
     if not spec.many:
         return _clean_item(name, value)
     if isinstance(value, str) or not isinstance(value, Iterable):
@@ -230,6 +289,13 @@ def _clean(name: str, value: Any) -> Any:
         raise InputError(f"{spec.label}: give at most {MOST_SIZES}, not {len(items)}.", name)
     # One order for a list, so that the order of typing or ticking cannot change a result.
     return tuple(sorted(items, key=list(spec.choices).index if spec.choices else None)) or None
+
+
+def _clean_flag(name: str, value: Any) -> bool:
+    text = str(value).strip().lower()
+    if text not in _FLAG_WORDS:
+        raise InputError(f"{SPECS[name].label}: {text[:40]!r} is neither true nor false.", name)
+    return _FLAG_WORDS[text]
 
 
 def _split_names(name: str, text: str) -> list[str]:

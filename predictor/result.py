@@ -56,6 +56,78 @@ class Choice(NamedTuple):
     selected_share: Floats  # for each of the candidate's genes, the share of resamples that selected it
 
 
+class Gain(NamedTuple):
+    """How much better one predictor did than another on the same held-out samples, with its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+    @property
+    def shown(self) -> bool:
+        return self.low > 0
+
+
+class DesignCheck(NamedTuple):
+    """A predictor that knows the study's design and no gene, judged on the search's own splits."""
+
+    knows: tuple[str, ...]  # batch columns by name, "depth" and "share of genes detected"
+    error: Estimate  # in the search's metric
+    gain: Gain  # its error less that of the genes
+    is_beaten: bool  # true also if the design says nothing about the class
+
+
+class CohortError(NamedTuple):
+    """In the search's metric, on a cohort that was held out whole."""
+
+    name: str
+    n_samples: int
+    estimate: float
+    low: float
+    high: float
+
+
+class Cohorts(NamedTuple):
+    errors: tuple[CohortError, ...]
+    new_low: float  # where the error on a further cohort may lie
+    new_high: float
+
+
+class Rate(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+class OperatingPoint(NamedTuple):
+    """A locked threshold, and the held-out rates of the whole rule that sets it."""
+
+    rate: str  # "sensitivity" or "specificity"
+    target: float
+    threshold: float  # the positive class is called when its score leads the other's by more than this
+    sensitivity: Rate
+    specificity: Rate
+
+
+class AddedValue(NamedTuple):
+    """Whether the genes add to clinical covariates. The search's own headline is that of both together."""
+
+    covariates: tuple[str, ...]
+    covariates_alone: Estimate  # in the search's metric
+    genes_alone: Estimate
+    measure: str  # of the gain, as a noun phrase
+    gain: Gain
+
+
+class CurvePoint(NamedTuple):
+    """The held-out error, in the search's metric, at some number of genes or of training samples."""
+
+    size: int
+    estimate: float
+    low: float
+    high: float
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     """A finished search. Samples, genes and classes are indices into the `Dataset` that it ran on."""
@@ -72,6 +144,19 @@ class Result:
     permutation_errors: Floats  # the headline on each set of shuffled labels
     method: str  # how the headline was estimated, in a phrase
     warnings: tuple[str, ...]  # the dataset's and the search's
+    n_side_candidates: int = 0  # the last candidates are not of the grid: they are the panels and the gene pairs
+    portable: Choice | None = None  # the gene-pair predictor
+    design: DesignCheck | None = None
+    cohorts: Cohorts | None = None
+    operating_point: OperatingPoint | None = None
+    added_value: AddedValue | None = None
+    panel_curve: tuple[CurvePoint, ...] = ()
+    learning_curve: tuple[CurvePoint, ...] = ()
+
+    @property
+    def is_better(self) -> bool:
+        """The verdict: the genes are shown to beat both a guess and the study's design."""
+        return self.headline().beats_baseline and (self.design is None or self.design.is_beaten)
 
     def headline(self, choice: Choice | None = None) -> Estimate:
         """The error in the search's metric, of the best candidate unless another choice is given."""

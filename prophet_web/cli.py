@@ -35,7 +35,8 @@ def _search_options(*names: str) -> Decorator:
             spec = SPECS[name]
             values = f" {'Any' if spec.many else 'One'} of: {', '.join(spec.choices)}." if spec.choices else ""
             metavar = "LIST" if spec.many else "N" if spec.limits else "NAME"
-            command = click.option(_flag(name), metavar=metavar, help=spec.help + values)(command)
+            shape: dict[str, Any] = {"is_flag": True} if spec.is_flag else {"metavar": metavar}
+            command = click.option(_flag(name), help=spec.help + values, **shape)(command)
         return command
 
     return decorate
@@ -108,7 +109,7 @@ def predict(**arguments: Any) -> None:
 @main.command()
 @click.argument("data", type=_FILE)
 @_labels
-@_search_options(*(name for name, spec in SPECS.items() if spec.section == "study"))
+@_search_options(*(name for name, spec in SPECS.items() if spec.section in ("reading", "study")))
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 def inspect(data: Path, labels: Path | None, as_json: bool, **choices: Any) -> None:
     """Show what Prophet reads in DATA."""

@@ -19,8 +19,8 @@ from sklearn.svm import SVC
 
 from predictor.arrays import Floats, Ints
 from predictor.dataset import Dataset
+from predictor.fitting.blas import one_blas_thread
 from predictor.presets import PRESETS
-from predictor.search.blas import one_blas_thread
 
 
 def seconds(dataset: Dataset, preset: str) -> float:

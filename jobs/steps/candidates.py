@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from predictor.report.words import describe
+from predictor.report.phrases import describe
 from predictor.result import Result
 
 

@@ -42,7 +42,7 @@ def prepare(work: Work) -> Finish:
 
 def _dataset_key(job: Job) -> str:
     """Changes with anything that the dataset depends on, so that other changes need no second reading."""
-    study = {name: value for name, value in job.options.items() if SPECS[name].section == "study"}
+    study = {name: value for name, value in job.options.items() if SPECS[name].section in ("reading", "study")}
     sources = [job.inputs.get("data"), job.inputs.get("labels")]
     return hashlib.sha256(json.dumps([CODE_KEY, sources, study], sort_keys=True).encode()).hexdigest()
 

@@ -14,8 +14,8 @@ from predictor.biology.gene_sets import GeneSets
 from predictor.biology.gmt import parse_gmt
 from predictor.biology.obo import Ontology, parse_obo
 from predictor.errors import InputError
+from predictor.messages import reading
 from predictor.read.text import read_text
-from predictor.read.wording import reading
 
 Parsed = TypeVar("Parsed")
 

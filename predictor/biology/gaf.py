@@ -6,7 +6,7 @@ from collections import defaultdict
 from predictor.biology.gene_sets import GeneSets, check_size, from_members
 from predictor.biology.obo import Ontology
 from predictor.errors import InputError
-from predictor.read.wording import error_at
+from predictor.messages import error_at
 
 # As in the shipped table: a larger term ("metabolic process") says little.
 MOST_GENES = 500

@@ -2,7 +2,7 @@
 
 from predictor.biology.gene_sets import GeneSets, check_size, from_members
 from predictor.errors import InputError
-from predictor.read.wording import error_at, quote
+from predictor.messages import error_at, quote
 
 
 def parse_gmt(text: str) -> GeneSets:

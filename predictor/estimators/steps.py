@@ -11,11 +11,11 @@ from predictor.arrays import Array, Floats
 from predictor.candidate import Candidate
 from predictor.dataset import Dataset
 from predictor.estimators.checks import GeneEstimator
+from predictor.fitting.model import fit_model
+from predictor.fitting.problem import Problem
 from predictor.methods import OWN, PICKS_OWN_GENES, RANKERS
 from predictor.options import Options
 from predictor.read.table import numbered
-from predictor.search.model import fit_model
-from predictor.search.problem import Problem
 
 
 class _Step(GeneEstimator):

@@ -13,10 +13,10 @@ from sklearn.utils.validation import check_is_fitted
 from predictor.arrays import Array, Floats
 from predictor.errors import InputError
 from predictor.estimators.checks import GeneEstimator
+from predictor.messages import listing
 from predictor.options import Options
 from predictor.predict import Prediction, build_predictor
 from predictor.read import Table
-from predictor.read.wording import listing
 from predictor.report import write_result
 from predictor.search import search
 from predictor.study import build_dataset

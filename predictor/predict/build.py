@@ -1,7 +1,9 @@
 """From a finished search to its predictor."""
 
+from predictor.columnwise import varying_genes
 from predictor.dataset import Dataset
-from predictor.estimate.calibration import calibrate
+from predictor.fitting.blas import one_blas_thread
+from predictor.fitting.model import fit_model
 from predictor.predict.fingerprints import Fingerprints
 from predictor.predict.novelty import Novelty
 from predictor.predict.predictor import Predictor
@@ -9,10 +11,8 @@ from predictor.predict.reference import Reference
 from predictor.predict.scale import Scale
 from predictor.predict.whole_list import WholeList
 from predictor.result import Result
-from predictor.search.blas import one_blas_thread
-from predictor.search.model import fit_model
+from predictor.scoring.calibration import calibrate
 from predictor.study.scale import describe_scale, sums_repeats
-from predictor.study.sketch import varying_genes
 from predictor.transforms import NEEDS_ALL_GENES, is_counts
 
 _OTHER_GENES = 1000

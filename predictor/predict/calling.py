@@ -6,13 +6,13 @@ import numpy as np
 
 from predictor.arrays import Array, Floats
 from predictor.errors import InputError
-from predictor.estimate.calibration import probabilities
+from predictor.messages import count, listing
 from predictor.predict.matching import check_signature, find_genes, id_examples
 from predictor.predict.prediction import FLAGS, Prediction
 from predictor.predict.scale import scale_refusal
 from predictor.predict.truth import find_units, true_labels
 from predictor.read import Table
-from predictor.read.wording import count, listing
+from predictor.scoring.calibration import probabilities
 from predictor.study import columns
 from predictor.study.genes import gather, repeats_note
 from predictor.transforms import apply_transform

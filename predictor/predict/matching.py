@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from predictor.errors import InputError
-from predictor.read.wording import listing
+from predictor.messages import listing
 from predictor.study.genes import rows_by_gene
 
 _VERSIONED = re.compile(r"(ENS[A-Z]*[0-9]+)\.[0-9]+")

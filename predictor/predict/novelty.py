@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
+from predictor.columnwise import centred, column_means
 from predictor.predict import fields
 from predictor.predict.reference import SMALLEST_SPREAD
-from predictor.study.sketch import centred, column_means
 
 _FOLDS = 5
 _MOST_AXES = 8

@@ -7,6 +7,8 @@ from typing import Any
 
 from predictor import __version__
 from predictor.errors import InputError
+from predictor.fitting.model import Model
+from predictor.messages import error_at, reading
 from predictor.options import SPECS
 from predictor.predict import fields
 from predictor.predict.calling import call_samples
@@ -18,8 +20,6 @@ from predictor.predict.scale import Scale
 from predictor.predict.whole_list import WholeList
 from predictor.read import Table, limits
 from predictor.read.text import Source, read_text
-from predictor.read.wording import error_at, reading
-from predictor.search.model import Model
 from predictor.transforms import NEEDS_ALL_GENES
 
 FORMAT = 1

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from predictor.arrays import Floats
+from predictor.columnwise import centred, column_means
 from predictor.predict import fields
-from predictor.study.sketch import centred, column_means
 
 SMALLEST_SPREAD = 1e-15
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from predictor.arrays import Array, Floats
+from predictor.columnwise import column_means
 from predictor.errors import InputError
 from predictor.predict import fields
 from predictor.predict.reference import Reference
 from predictor.study.scale import SCALES, describe_scale
-from predictor.study.sketch import column_means
 from predictor.transforms import is_counts
 
 _FEWEST_GENES = 20

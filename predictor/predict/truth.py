@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from predictor.arrays import Floats, Ints
+from predictor.messages import listing, quote
 from predictor.read import Table
 from predictor.read.cells import is_gap
 from predictor.read.names import GROUP_COLUMN, spelling_key
-from predictor.read.wording import listing, quote
 from predictor.study import columns
 from predictor.study.groups import declared_pairs
 from predictor.study.replicates import connect, replicate_pairs

@@ -8,8 +8,8 @@ import numpy as np
 from predictor.arrays import Array, Floats
 from predictor.dataset import Dataset
 from predictor.errors import InputError
+from predictor.messages import listing
 from predictor.predict import fields
-from predictor.read.wording import listing
 
 MOST_LACKING = 0.02
 

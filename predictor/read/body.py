@@ -8,11 +8,11 @@ import numpy as np
 
 from predictor.arrays import Floats
 from predictor.errors import InputError
+from predictor.messages import count, error_at, quote
 from predictor.read import limits
 from predictor.read.cells import Line, Row, split_off, to_row
 from predictor.read.names import UNNAMED
 from predictor.read.numbers import Numbers
-from predictor.read.wording import count, error_at, quote
 
 _FIRST_BLOCK_CHARACTERS = 2**15  # small, since the block that settles the decimal mark is read slowly
 _BLOCK_CHARACTERS = 2**19

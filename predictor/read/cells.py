@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from predictor.messages import error_at
 from predictor.read import limits
-from predictor.read.wording import error_at
 
 SEPARATORS = ("\t", ";", ",", " ")
 GAPS = frozenset({"", "na", "nan", "null", "n/a", "#n/a"})

@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 from itertools import chain
 
 from predictor.errors import InputError
+from predictor.messages import error_at
 from predictor.read.cells import Line, Row, common_separators, is_number, split, to_row
 from predictor.read.text import NOT_TEXT, Source, open_text
-from predictor.read.wording import error_at
 from predictor.read.workbook import is_workbook, sheet_lines
 
 _HEAD_LINES = 200

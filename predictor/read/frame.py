@@ -9,10 +9,10 @@ import pandas as pd
 
 from predictor.arrays import Floats
 from predictor.errors import InputError
+from predictor.messages import count, listing, quote, reading
 from predictor.read import limits
 from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN
 from predictor.read.table import Columns, Table, numbered
-from predictor.read.wording import count, listing, quote, reading
 
 
 def from_frame(

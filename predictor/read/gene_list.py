@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from predictor.errors import InputError
+from predictor.messages import reading
 from predictor.read import limits
 from predictor.read.cells import common_separators, to_row
 from predictor.read.document import open_lines
 from predictor.read.names import is_named
 from predictor.read.text import Source
-from predictor.read.wording import reading
 
 
 def read_gene_list(path: Source, name: str | None = None) -> tuple[str, ...]:

@@ -11,9 +11,9 @@ import fastnumbers
 import numpy as np
 
 from predictor.arrays import Array, Floats
+from predictor.messages import error_at, quote
 from predictor.read import limits
 from predictor.read.cells import Row, is_gap, is_number
-from predictor.read.wording import error_at, quote
 
 _WORTH_IMPORTING_PANDAS = 2_000_000  # values; it parses three times faster, but takes as long as these to import
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from predictor.errors import InputError
+from predictor.messages import quote, reading
 from predictor.read import limits
 from predictor.read.cells import Line, is_number
 from predictor.read.document import Document, open_lines
@@ -15,7 +16,6 @@ from predictor.read.hints import Hints
 from predictor.read.labels import add_labels, sheet
 from predictor.read.table import Table, numbered
 from predictor.read.text import Source
-from predictor.read.wording import quote, reading
 
 
 def read_table(

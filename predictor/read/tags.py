@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from predictor.messages import count, error_at
 from predictor.read import limits
 from predictor.read.cells import SEPARATORS, Line, Row, split, to_row, without_quoted
 from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN
 from predictor.read.table import Columns, add_column
-from predictor.read.wording import count, error_at
 
 _TAG = re.compile(r' *"?#(NAME|CLASS|GROUP|VARIABLE)(?:S|ES)?(?: *")?(?=[\t,; ]|$)', re.IGNORECASE | re.ASCII)
 _VARIABLE = re.compile(r"(.{1,200}?)[\t,; \"]+(?:CATEGORICAL|NUMERIC|STRING)", re.IGNORECASE)

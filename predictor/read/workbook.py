@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from predictor.errors import InputError
+from predictor.messages import listing, quote
 from predictor.read import limits
 from predictor.read.text import DAMAGE, Source, check_members
-from predictor.read.wording import listing, quote
 
 _SAMPLED_ROWS = 100
 _MOST_SHEETS = 50

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.report.findings import Findings
-from predictor.report.words import traits
+from predictor.report.phrases import traits
 
 MOST_GENES = 100
 

@@ -8,13 +8,13 @@ from predictor.arrays import Floats, Ints
 from predictor.biology import Annotation, Enrichment, enrich
 from predictor.biology.annotation import Naming
 from predictor.dataset import Dataset
-from predictor.estimate.interval import design_inflation
-from predictor.evidence.assessment import Assessment, assess
-from predictor.evidence.reliability import Bin, cross_fitted, reliability_bins
-from predictor.evidence.samples import SampleCall, sample_calls
-from predictor.evidence.signature import effects, stand_ins, usable_genes
-from predictor.report import words
+from predictor.diagnostics.assessment import Assessment, assess
+from predictor.diagnostics.reliability import Bin, cross_fitted, reliability_bins
+from predictor.diagnostics.samples import SampleCall, sample_calls
+from predictor.diagnostics.signature import effects, stand_ins, usable_genes
+from predictor.report import phrases
 from predictor.result import Result
+from predictor.scoring.interval import design_inflation
 
 
 class Gene(NamedTuple):
@@ -36,7 +36,7 @@ class Findings:
 
     @property
     def metric(self) -> str:
-        return words.METRICS[self.result.options.metric or "error"]
+        return phrases.METRICS[self.result.options.metric or "error"]
 
     @property
     def is_balanced(self) -> bool:
@@ -59,7 +59,7 @@ class Findings:
 
     def describe(self, candidate: int) -> str:
         n_genes = len(self.result.candidate_genes[candidate])
-        return words.describe(self.result.candidates[candidate], n_genes, self.result.options.positive)
+        return phrases.describe(self.result.candidates[candidate], n_genes, self.result.options.positive)
 
     def named(self, gene: int) -> str:
         """A gene's id, with its symbol where that adds something."""

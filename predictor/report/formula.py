@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from predictor.arrays import Floats
 
 if TYPE_CHECKING:
-    from predictor.search.model import Model
+    from predictor.fitting.model import Model
 
 
 class Weights(NamedTuple):

@@ -3,7 +3,7 @@
 import predictor
 from predictor.methods import CLASSIFIERS, OWN, PICKS_OWN_GENES
 from predictor.report.findings import Findings
-from predictor.report.words import counted, listed, p_value, percent
+from predictor.report.phrases import counted, listed, p_value, percent
 
 TRANSFORMS = {
     "none": "used as given",

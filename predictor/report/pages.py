@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from predictor.report import words
+from predictor.report import phrases
 
 if TYPE_CHECKING:
     from predictor.report.plots.canvas import Picture
@@ -29,7 +29,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         optimized=False,  # folding constants takes longer than it saves
     )
-    for function in (words.percent, words.p_value, words.amount, words.counted, words.listed):
+    for function in (phrases.percent, phrases.p_value, phrases.amount, phrases.counted, phrases.listed):
         environment.filters[function.__name__] = function
     environment.globals |= {"zip": zip, "most_rows": MOST_ROWS}
     return environment

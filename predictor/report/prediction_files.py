@@ -4,13 +4,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from predictor.evidence.validation import validate
+from predictor.diagnostics.validation import validate
 from predictor.predict import FLAGS, Prediction
 from predictor.report.contents import VALIDATION
 from predictor.report.formats import as_json, tsv, write_files
+from predictor.report.phrases import describe
 from predictor.report.summary import FORMAT, assessment_summary, error_summary
 from predictor.report.tables import assessment_tables
-from predictor.report.words import describe
 
 
 def predictions_tsv(prediction: Prediction) -> str:

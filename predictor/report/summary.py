@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from predictor.evidence.assessment import Assessment
+from predictor.diagnostics.assessment import Assessment
 from predictor.report.contents import PANEL_PREDICTOR, PREDICTOR
 from predictor.report.findings import Findings
 from predictor.result import Choice, Estimate

@@ -1,8 +1,8 @@
 """The TSV files of a result."""
 
 from predictor.biology import Enrichment
-from predictor.evidence.assessment import Assessment
-from predictor.evidence.classes import ClassRates
+from predictor.diagnostics.assessment import Assessment
+from predictor.diagnostics.classes import ClassRates
 from predictor.report.findings import Findings, Gene
 from predictor.report.formats import tsv
 from predictor.report.formula import Weights

@@ -7,9 +7,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Event
 
 from predictor.dataset import Dataset
+from predictor.fitting.blas import one_blas_thread
 from predictor.options import Options
 from predictor.result import Result
-from predictor.search.blas import one_blas_thread
 from predictor.search.merging import merge
 from predictor.search.planning import Plan, plan
 from predictor.search.running import Output, run

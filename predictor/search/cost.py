@@ -6,8 +6,8 @@ It depends on shapes alone, so a plan is the same on every machine. All figures 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from predictor.fitting.grid import Grid
 from predictor.methods import OWN
-from predictor.search.grid import Grid
 
 
 class Shape(NamedTuple):

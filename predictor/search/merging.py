@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.estimate import bbc, rules
-from predictor.estimate.errors import by_metric, point_632_plus
-from predictor.estimate.interval import search_estimates
-from predictor.estimate.wording import describe_method
 from predictor.result import Choice, HeldOut, Result
+from predictor.scoring import bbc, rules
+from predictor.scoring.errors import by_metric, point_632_plus
+from predictor.scoring.interval import search_estimates
+from predictor.search.method_phrase import describe_method
 from predictor.search.planning import Plan
 from predictor.search.running import Output
 

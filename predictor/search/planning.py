@@ -10,10 +10,10 @@ import numpy as np
 from predictor.arrays import Ints
 from predictor.dataset import Dataset
 from predictor.errors import InputError
+from predictor.fitting.grid import Grid, list_candidates
+from predictor.fitting.problem import Problem
 from predictor.options import Options
 from predictor.search.cost import Shape, seconds_per_fit
-from predictor.search.grid import Grid, list_candidates
-from predictor.search.problem import Problem
 from predictor.search.schedule import Schedule
 from predictor.search.splits import shuffled_labels
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.estimate.losses import smooth_loss
-from predictor.search.algebra import first_largest
-from predictor.search.jit import brief
+from predictor.fitting.algebra import first_largest
+from predictor.fitting.jit import kernel_keeping_gil
+from predictor.scoring.losses import smooth_loss
 from predictor.search.planning import Plan
 from predictor.search.schedule import Fit
 
@@ -64,7 +64,7 @@ def _whole_details(scores: Floats, y: Ints, fit: Fit) -> Output:
     }
 
 
-@brief
+@kernel_keeping_gil
 def _add_losses(scores: Floats, smooth: Floats, y: Ints, rounds: Ints, weights: Floats, losses: Floats) -> None:
     for query in range(len(y)):
         sums, weight = losses[rounds[query]], weights[query]

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.estimate.errors import sample_weights
 from predictor.options import Options
+from predictor.scoring.errors import sample_weights
 from predictor.search.splits import Resampler
 
 _OUTER, _INNER = 1, 2  # streams of random numbers

@@ -8,16 +8,17 @@ import numba
 import numpy as np
 
 from predictor.dataset import Dataset
+from predictor.fitting.jit import CACHE
+from predictor.fitting.model import fit_model
 from predictor.methods import CLASSIFIERS, RANKERS
 from predictor.options import Options
 from predictor.search import search
-from predictor.search.jit import CACHE
-from predictor.search.model import fit_model
 
 
 def _marker() -> Path:
     """A file whose name changes with whatever makes Numba compile again."""
-    sources = sorted((str(path), path.stat().st_mtime) for path in Path(__file__).parent.rglob("*.py"))
+    paths = [path for folder in ("fitting", "search") for path in (Path(__file__).parents[1] / folder).rglob("*.py")]
+    sources = sorted((str(path), path.stat().st_mtime) for path in paths)
     return (
         CACHE / f"compiled-{hashlib.sha256(repr((sources, sys.version, numba.__version__)).encode()).hexdigest()[:16]}"
     )

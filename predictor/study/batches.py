@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from predictor.messages import listing, quote
 from predictor.read.cells import is_gap
 from predictor.read.names import is_named, spelling_key
 from predictor.read.table import Columns
-from predictor.read.wording import listing, quote
 
 _CONFOUNDED = 0.5  # the share of a class's variance that the batch explains; 0.5 is a split of about 85 to 15
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from predictor.errors import InputError
+from predictor.messages import listing, quote
 from predictor.read import Table, limits
 from predictor.read.cells import is_gap, is_number
 from predictor.read.names import GROUP_COLUMN, bare, is_named, spelling_key
-from predictor.read.wording import listing, quote
 
 NO_GROUPS = "none"
 _NUMBERED_ID = re.compile(r"([^\W\d]{1,12}[-_ ]?)[0-9]+")

@@ -8,9 +8,9 @@ import numpy as np
 
 from predictor.dataset import Dataset
 from predictor.errors import InputError
+from predictor.messages import count, listing, quote
 from predictor.options import Options
 from predictor.read import Table
-from predictor.read.wording import count, listing, quote
 from predictor.study import columns, genes, groups
 from predictor.study.batches import confounding_notes
 from predictor.study.labels import check_classes, clean_labels, spelling_question

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from predictor.arrays import Floats
+from predictor.messages import count, listing
 from predictor.read.names import UNNAMED
-from predictor.read.wording import count, listing
 
 _MONTH = "(jan|feb|mar|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
 _DATE = re.compile(

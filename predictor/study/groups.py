@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from predictor.errors import InputError
+from predictor.messages import count, listing, quote
 from predictor.read.cells import is_gap
 from predictor.read.names import spelling_key
-from predictor.read.wording import count, listing, quote
 from predictor.study.labels import too_small
 from predictor.study.replicates import Pair, connect
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from predictor.errors import InputError
+from predictor.messages import count, listing, quote
 from predictor.read import limits
 from predictor.read.cells import is_gap, is_number
 from predictor.read.names import spelling_key
-from predictor.read.wording import count, listing, quote
 
 SMALLEST_CLASS = 3
 

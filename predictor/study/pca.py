@@ -3,7 +3,7 @@
 import numpy as np
 
 from predictor.arrays import Floats
-from predictor.study.sketch import centred, varying_genes
+from predictor.columnwise import centred, varying_genes
 
 _MOST_VALUES = 20_000_000
 _DIRECTIONS = 30

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from predictor.arrays import Floats, Ints
-from predictor.study.sketch import centred, varying_genes
+from predictor.columnwise import centred, varying_genes
 from predictor.transforms import apply_transform, choose_transform
 
 Pair = tuple[int, int]

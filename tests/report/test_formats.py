@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from predictor.report.formats import tsv
-from predictor.report.words import percent
+from predictor.report.phrases import percent
 
 
 def read_back(cell):

@@ -8,8 +8,8 @@ import pytest
 from predictor.biology import Annotation
 from predictor.biology.gmt import parse_gmt
 from predictor.report import write_page
+from predictor.report.phrases import percent
 from predictor.report.plots import heat_map, pca_svg
-from predictor.report.words import percent
 from tests.helpers import synthetic
 from tests.report.helpers import Page, Run
 

@@ -8,12 +8,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 from predictor.candidate import Candidate
 from predictor.errors import InputError
+from predictor.fitting.classifiers import elastic_net, forest, ridge
+from predictor.fitting.features import Features
+from predictor.fitting.model import Model, fit_model
 from predictor.methods import CLASSIFIERS
 from predictor.options import Options
 from predictor.search import plan
-from predictor.search.classifiers import elastic_net, forest, ridge
-from predictor.search.features import Features
-from predictor.search.model import Model, fit_model
 from tests.search import twins
 from tests.search.studies import KINDS, part, split, study
 

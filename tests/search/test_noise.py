@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from predictor.estimate.calibration import calibrate, probabilities
+from predictor.fitting.model import fit_model
 from predictor.options import Options
+from predictor.scoring.calibration import calibrate, probabilities
 from predictor.search import search
-from predictor.search.model import fit_model
 from tests.helpers import synthetic
 from tests.search.studies import changed
 

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from predictor.fitting.features import discretised, learn_cuts
+from predictor.fitting.grid import GeneChooser
+from predictor.fitting.selection import top_genes
 from predictor.methods import RANKERS
-from predictor.search.features import discretised, learn_cuts
-from predictor.search.grid import GeneChooser
-from predictor.search.selection import top_genes
 from tests.search import twins
 from tests.search.studies import KINDS, split, study
 

@@ -6,11 +6,11 @@ import pytest
 
 from predictor.dataset import Dataset
 from predictor.errors import InputError
+from predictor.fitting.model import fit_model
 from predictor.methods import CLASSIFIERS
 from predictor.options import Options
 from predictor.result import Result
 from predictor.search import merge, plan, run, search
-from predictor.search.model import fit_model
 from tests.search import twins
 from tests.search.studies import KINDS, changed, part, study
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import stats
 from sklearn.svm import SVC
 
-from predictor.search.expression import Expression
-from predictor.search.training import Settings, Training
+from predictor.fitting.expression import Expression
+from predictor.fitting.training import Settings, Training
 
 
 def training_of(values, y, counts=None, balanced=False):

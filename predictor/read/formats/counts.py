@@ -6,8 +6,8 @@ import numpy as np
 
 from predictor.arrays import Floats
 from predictor.errors import InputError
+from predictor.messages import listing
 from predictor.read.table import Table
-from predictor.read.wording import listing
 
 _HTSEQ_PREFIX = "__"
 _STAR_ROWS = frozenset({"N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"})

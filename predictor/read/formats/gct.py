@@ -2,12 +2,12 @@
 
 import re
 
+from predictor.messages import count, error_at
 from predictor.read import limits
 from predictor.read.body import Layout, check_width, gene_ids, header_samples, read_body
 from predictor.read.cells import Row
 from predictor.read.document import Document
 from predictor.read.table import Columns, Table, add_column
-from predictor.read.wording import count, error_at
 
 _VERSION = re.compile(r'"?#1[.,][23]"?[\s,;"]*')
 _NOT_GIVEN = "-666"  # cmap's mark for a missing annotation

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from predictor.errors import InputError
+from predictor.messages import count, error_at
 from predictor.read import limits
 from predictor.read.body import Layout, check_width, gene_ids, header_samples, read_body
 from predictor.read.cells import Line, Row
 from predictor.read.document import Document
 from predictor.read.table import Columns, Table, add_column
-from predictor.read.wording import count, error_at
 
 _CHARACTERISTIC = "!sample_characteristics"
 # The other fields hold protocols and addresses.

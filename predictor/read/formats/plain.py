@@ -6,6 +6,7 @@ This covers R's and pandas' output, featureCounts, htseq and Babelomics.
 from collections.abc import Iterator
 
 from predictor.errors import InputError
+from predictor.messages import count, error_at, listing, quote
 from predictor.read.body import Layout, check_width, gene_ids, header_samples, read_body
 from predictor.read.cells import Line, Row, is_gap, is_number, usual_width
 from predictor.read.document import Document
@@ -17,7 +18,6 @@ from predictor.read.hints import Hints
 from predictor.read.names import is_named
 from predictor.read.table import Table, add_column
 from predictor.read.tags import Tags, tag_columns
-from predictor.read.wording import count, error_at, listing, quote
 
 
 def read(document: Document, hints: Hints) -> Table:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from predictor.messages import error_at
 from predictor.read import limits
 from predictor.read.body import Layout, check_length, check_samples, gene_ids, read_body
 from predictor.read.cells import Line, Row, is_number
@@ -10,7 +11,6 @@ from predictor.read.formats.counts import is_total
 from predictor.read.hints import Hints
 from predictor.read.names import bare, is_named, names_annotation
 from predictor.read.table import Columns, Table, add_column, numbered
-from predictor.read.wording import error_at
 
 
 def matches(header: Row, rows: list[Row], hints: Hints) -> bool:

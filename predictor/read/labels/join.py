@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from predictor.errors import InputError
+from predictor.messages import count, listing, quote
 from predictor.read.names import spelling_key
 from predictor.read.table import Columns, Table
-from predictor.read.wording import count, listing, quote
 
 _FILE_ENDING = re.compile(r"([._]?aligned)?(\.sorted\w*)?(\.out)?\.(bam|sam|cel)(\.gz)?$")
 

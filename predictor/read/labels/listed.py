@@ -1,11 +1,11 @@
 """Labels in one line or one column, matched to the samples by position."""
 
 from predictor.errors import InputError
+from predictor.messages import count
 from predictor.read.cells import SEPARATORS, Line, to_row
 from predictor.read.labels.join import loose
 from predictor.read.names import CLASS_COLUMN, is_named
 from predictor.read.table import Columns, Table
-from predictor.read.wording import count
 
 
 def matches(lines: list[Line], table: Table) -> bool:

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from predictor.errors import InputError
+from predictor.messages import error_at, quote
 from predictor.read import limits
 from predictor.read.body import check_width
 from predictor.read.cells import Line, Row, common_separators, is_word, to_row, usual_width
 from predictor.read.labels.join import join, loose, no_match
 from predictor.read.names import CLASS_COLUMN, is_named
 from predictor.read.table import Columns, Table, add_column
-from predictor.read.wording import error_at, quote
 
 _MOST_LINES_IN_CELL = 20
 _MOST_CELLS = 2_000_000

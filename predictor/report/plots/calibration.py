@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from predictor.evidence.reliability import Bin
+from predictor.diagnostics.reliability import Bin
 from predictor.report.plots.canvas import COLOURS, HALF, MUTED, Legend, Style, as_percent, single_plot
 
 _POINT: Style = {"color": COLOURS[0], "marker": "o", "linestyle": ""}

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from predictor.arrays import Array, Floats
 from predictor.dataset import Dataset
-from predictor.evidence.signature import unit_columns
+from predictor.diagnostics.signature import unit_columns
 from predictor.report.plots.canvas import CHARACTER, WIDE, Legend, add_axes, series_style, short
 
 MOST_GENES = 40

@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from predictor.evidence.roc import Roc
+from predictor.diagnostics.roc import Roc
 from predictor.report.plots.canvas import COLOURS, DASHES, HALF, MUTED, Legend, Style, as_percent, short, single_plot
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
+from predictor.report.phrases import traits
 from predictor.report.plots.canvas import ACCENT, CHARACTER, INK, WIDE, as_percent, error_range, short, single_plot
-from predictor.report.words import traits
 from predictor.result import Result
 
 

@@ -1,0 +1,91 @@
+"""Breiman's random forest: 500 Gini trees, each on a bootstrap of the training part, and a majority vote."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from predictor.arrays import Array, Floats, Ints
+from predictor.fitting.classifiers import Classifier, Parameters, trees
+from predictor.fitting.classifiers.one_feature import vote_on_one_feature
+from predictor.fitting.features import Features
+from predictor.fitting.training import Training
+
+TREES = 500
+
+
+class Bootstraps(NamedTuple):
+    draws: Array  # trees x members: how often the tree drew each
+    draws_by_member: Array  # the same, members x trees
+    seeds: Array  # per tree
+
+
+def bootstraps(training: Training) -> Bootstraps:
+    """Drawn once, for all the forests of a split. Balanced draws take the same number from every class."""
+    members, random = training.members, np.random.default_rng(training.settings.seed)
+    seeds = random.integers(2**64, size=TREES, dtype=np.uint64)
+    pool = np.repeat(np.arange(len(members.y)), members.counts.astype(np.int64))
+    pools = [pool[members.y[pool] == k] for k in range(len(members.sizes))] if training.settings.balanced else [pool]
+    drawn = np.hstack([random.choice(part, (TREES, -(-len(pool) // len(pools)))) for part in pools])
+    cells = drawn + len(members.y) * np.arange(TREES)[:, None]
+    draws = np.bincount(cells.ravel(), minlength=TREES * len(members.y)).reshape(TREES, -1).astype(np.int32)
+    return Bootstraps(draws, np.ascontiguousarray(draws.T), seeds)
+
+
+def _columns(features: Features) -> trees.Columns:
+    values, members = np.ascontiguousarray(features.values.T), features.members
+    return trees.columns(values, values[:, : len(members.y)].argsort(), members.y, len(members.sizes))
+
+
+def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
+    drawn, y = features.training.learn(bootstraps), features.members.y
+    if features.values.shape[1] == 1:
+        vote_on_one_feature(features.values[:, 0], features.train[:, 0].argsort(), y, drawn.draws_by_member, out[0])
+    else:
+        columns = _columns(features)
+        for size, votes in zip(sizes.tolist(), out, strict=True):
+            features.training.tick()
+            trees.vote(columns, y, drawn.draws, drawn.seeds, size, votes)
+
+
+def _fit(features: Features) -> Parameters:
+    drawn, members = features.training.learn(bootstraps), features.members
+    grown, roots = trees.grow(_columns(features), members.y, drawn.draws, drawn.seeds, len(members.sizes))
+    links = {"features": grown[:, 0], "children": grown[:, 1]}
+    return {name: column.astype(np.int64) for name, column in links.items()} | {
+        "thresholds": grown[:, 2],
+        "roots": roots,
+    }
+
+
+def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
+    features, children, roots = (parameters[name].astype(np.int64) for name in ("features", "children", "roots"))
+    votes = np.empty((len(query), n_classes))
+    for row, sample in enumerate(query):
+        nodes = roots
+        while (inner := features[nodes] >= 0).any():
+            goes_right = sample[features[nodes]] > parameters["thresholds"][nodes]
+            nodes = np.where(inner, children[nodes] + goes_right, nodes)
+        votes[row] = np.bincount(children[nodes], minlength=n_classes)
+    return votes / len(roots)
+
+
+def _is_sound(parameters: Parameters, n_classes: int, n_features: int) -> bool:
+    """Children must come after their parent, so that every walk ends at a leaf."""
+    features, children = parameters["features"], parameters["children"]
+    nodes, leaf = np.arange(len(features)), features < 0
+    return bool(
+        np.isin(features, range(-1, n_features)).all()
+        and np.isin(parameters["roots"], nodes).all()
+        and np.isin(children[leaf], range(n_classes)).all()
+        and np.isin(children[~leaf], nodes[:-1]).all()
+        and (children > nodes)[~leaf].all()
+    )
+
+
+FOREST = Classifier(
+    sweep=_sweep,
+    fit=_fit,
+    score=_score,
+    shapes={"features": ("nodes",), "children": ("nodes",), "thresholds": ("nodes",), "roots": ("trees",)},
+    is_sound=_is_sound,
+)

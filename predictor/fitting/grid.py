@@ -1,0 +1,139 @@
+"""The candidates of a search, and their scores on one split."""
+
+from itertools import groupby, product
+from typing import NamedTuple
+
+import numpy as np
+
+from predictor.arrays import Floats, Ints
+from predictor.candidate import Candidate
+from predictor.fitting.classifiers import Classifier
+from predictor.fitting.features import Features, discretised, learn_cuts
+from predictor.fitting.selection import direction_ratios, top_genes
+from predictor.fitting.training import Training
+from predictor.methods import CLASSIFIERS, OWN, PICKS_OWN_GENES, RANKERS
+from predictor.options import Options
+
+_TRIED = {"no": (False,), "yes": (True,), "both": (False, True)}
+
+
+def list_candidates(options: Options, n_usable: int, n_given: int) -> tuple[Candidate, ...]:
+    """In table order, with the gene count changing fastest."""
+    assert options.rankers and options.classifiers and options.sizes and options.directions
+    sizes = sorted({min(size, n_usable) for size in options.sizes})
+    ranked = [name for name in options.classifiers if name not in PICKS_OWN_GENES]
+    variants = product(options.rankers, options.directions, _TRIED[str(options.discretise)], _TRIED[str(options.add)])
+    candidates = [
+        Candidate(ranker, direction, size, discretise, add, classifier)
+        for ranker, direction, discretise, add in variants
+        if not (add and direction == "all")
+        for classifier in ranked
+        for size in ([n_given] if ranker == "given" else sizes)
+    ]
+    own = [name for name in options.classifiers if name in PICKS_OWN_GENES]
+    return (*candidates, *(Candidate(OWN, "all", size, False, False, name) for name in own for size in sizes))
+
+
+class GeneChooser(NamedTuple):
+    """What it takes, besides a training part, to pick a candidate's genes."""
+
+    positive: int
+    given: Ints
+
+    def genes(self, training: Training, ranker: str, direction: str, count: int) -> Ints:
+        ratios = direction_ratios(training, direction, self.positive)
+        if ranker == "given":
+            listed = np.full(len(ratios), -np.inf)
+            listed[self.given] = ratios[self.given]
+            ratios = listed
+        return top_genes(training.learn(RANKERS[ranker].load()), ratios, count)
+
+
+class _Procedure(NamedTuple):
+    """Candidates that differ only in their gene count."""
+
+    first: Candidate
+    rows: slice
+
+
+class _GeneList(NamedTuple):
+    """Procedures that draw on one ranked list of genes."""
+
+    ranker: str
+    direction: str
+    sizes: Ints
+    procedures: list[_Procedure]
+
+
+class Grid:
+    def __init__(self, candidates: tuple[Candidate, ...], chooser: GeneChooser) -> None:
+        self.candidates, self.chooser = candidates, chooser
+        lists: dict[tuple[str, str], _GeneList] = {}
+        row = 0
+        for _, same in groupby(candidates, lambda candidate: candidate._replace(n_genes=0)):
+            first, *_ = family = list(same)
+            new = _GeneList(first.ranker, first.direction, np.array([member.n_genes for member in family]), [])
+            gene_list = lists.setdefault((first.ranker, first.direction), new)
+            gene_list.procedures.append(_Procedure(first, slice(row, row + len(family))))
+            row += len(family)
+        self.gene_lists = list(lists.values())
+
+    def evaluate(self, training: Training, queries: Ints, genes_out: list[Ints] | None = None) -> Floats:
+        """Fit every candidate: candidates x queries x classes scores. `genes_out` collects each candidate's genes."""
+        scores = np.empty((len(self.candidates), len(queries), len(training.members.sizes)))
+        for gene_list in self.gene_lists:
+            evaluate = _evaluate_own if gene_list.ranker == OWN else self._evaluate_ranked
+            genes = evaluate(training, queries, gene_list, scores)
+            if genes_out is not None:
+                genes_out += genes
+        return scores
+
+    def _evaluate_ranked(self, training: Training, queries: Ints, gene_list: _GeneList, scores: Floats) -> list[Ints]:
+        ranker, direction, sizes, procedures = gene_list
+        genes = self.chooser.genes(training, ranker, direction, int(sizes[-1]))
+        variants = {False: Features.of_genes(training, genes, queries)}
+        for candidate, rows in procedures:
+            if candidate.discretise not in variants:
+                variants[True] = Features(training, discretised(variants[False].values, learn_cuts(training, genes)))
+            training.tick()
+            sweep = _sweep_added if candidate.add else _sweep
+            sweep(CLASSIFIERS[candidate.classifier].load(), variants[candidate.discretise], sizes, scores[rows])
+        return [genes[:size] for size in sizes.tolist()] * len(procedures)
+
+
+def _evaluate_own(training: Training, queries: Ints, gene_list: _GeneList, scores: Floats) -> list[Ints]:
+    chosen = []
+    for candidate, rows in gene_list.procedures:
+        classifier = CLASSIFIERS[candidate.classifier].load()
+        for out, (genes, parameters) in zip(scores[rows], classifier.path(training, gene_list.sizes), strict=True):
+            query = training.expression.values[np.ix_(queries, genes)]
+            out[:] = classifier.score(parameters, query, out.shape[1]) if len(genes) else largest_class(training)
+            chosen.append(genes)
+    return chosen
+
+
+def largest_class(training: Training) -> Floats:
+    """The scores of a candidate with no usable gene."""
+    sizes = training.members.sizes
+    return sizes / sizes.sum()
+
+
+def _sweep(classifier: Classifier, features: Features, sizes: Ints, out: Floats) -> None:
+    n_features, n_constant = features.values.shape[1], features.leading_constants()
+    if sizes[-1] <= n_features and not n_constant:
+        classifier.sweep(features, sizes, out)
+        return
+    sizes = np.minimum(sizes, n_features)
+    first, end = np.count_nonzero(sizes <= n_constant), int(sizes.argmax()) + 1
+    out[:first] = largest_class(features.training)
+    if first < end:
+        classifier.sweep(features, sizes[first:end], out[first:end])
+        out[end:] = out[end - 1]
+
+
+def _sweep_added(classifier: Classifier, features: Features, sizes: Ints, out: Floats) -> None:
+    for step, size in enumerate(sizes.tolist()):
+        _sweep(classifier, features.added(size), _ONE, out[step : step + 1])
+
+
+_ONE = np.array([1])

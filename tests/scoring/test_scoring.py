@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.stats import binomtest
+from sklearn.metrics import balanced_accuracy_score
+
+from predictor.candidate import Candidate
+from predictor.options import Options
+from predictor.scoring import bbc, rules
+from predictor.scoring.calibration import fit_calibration, probabilities
+from predictor.scoring.errors import point_632_plus
+from predictor.scoring.interval import error_estimates, search_estimates, share_interval
+
+
+@pytest.mark.parametrize(
+    ("apparent", "left_out", "by_chance", "expected"),
+    [(0, 0.2, 0.5, 0.1482), (0.2, 0.15, 0.5, 0.1684), (0, 0.6, 0.5, 0.5632), (0.14, 0.2, 0.16, 0.1853)],
+)
+def test_632_plus(apparent, left_out, by_chance, expected):
+    assert point_632_plus(np.array(apparent), np.array(left_out), by_chance) == pytest.approx(expected, abs=5e-5)
+
+
+@pytest.mark.parametrize("hits", [0, 3, 20])
+def test_share_interval_is_wilsons(hits):
+    expected = binomtest(hits, 20).proportion_ci(method="wilson")
+    assert share_interval(np.arange(20) < hits)[1:] == pytest.approx(expected, abs=1e-6)
+
+
+def test_copies_in_a_group_add_no_certainty():
+    wrong, y, options = np.array([0, 0, 1, 0, 0, 0, 1, 0.0]), np.arange(8) // 4, Options().resolved()
+    alone = search_estimates(wrong, y, np.arange(8), options)
+    np.testing.assert_allclose(search_estimates(wrong.repeat(3), y.repeat(3), np.arange(24) // 3, options), alone)
+
+
+def test_mistakes_that_all_fall_in_one_class_lower_only_the_top_of_the_interval():
+    y, options = np.repeat([0, 1], [50, 10]), Options(preset="prophet").resolved()
+    even, _ = search_estimates(1.0 * (np.arange(60) % 10 == 0), y, np.arange(60), options)
+    lopsided, _ = search_estimates(1.0 * (np.arange(60) >= 54), y, np.arange(60), options)
+    assert lopsided[:2] == pytest.approx(even[:2])
+    assert binomtest(6, 60).proportion_ci(method="wilson").high < lopsided.high < even.high
+
+
+def test_errors_and_baselines_match_scikit_learn():
+    y, calls = np.array([0] * 7 + [1] * 2 + [2]), np.array([0, 0, 0, 0, 0, 1, 2, 1, 0, 2])
+    plain, balanced = error_estimates(calls != y, y)
+    assert (plain.estimate, plain.baseline) == pytest.approx((0.3, 0.3))
+    assert (balanced.estimate, balanced.baseline) == pytest.approx((1 - balanced_accuracy_score(y, calls), 2 / 3))
+
+
+@given(arrays(float, (6, 3), elements=st.integers(-9000, 9000).map(lambda n: n / 1000)), st.booleans())
+def test_calibration_keeps_the_winner_and_is_never_certain(scores, always_right):
+    truth = scores.argmax(axis=1) if always_right else scores.argmin(axis=1)
+    shown = probabilities(scores, fit_calibration(scores, truth, np.full(6, 1000.0), False))
+    assert (shown.argmax(axis=1) == scores.argmax(axis=1)).all()
+    assert ((shown > 0) & (shown < 1)).all()
+
+
+def test_calibration_recovers_a_known_slope():
+    random = np.random.default_rng(0)
+    scores = random.normal(size=(20_000, 2))
+    truth = (random.random(20_000) < probabilities(scores, 3.0)[:, 1]) * 1
+    assert fit_calibration(scores, truth, np.ones(20_000), False) == pytest.approx(3, abs=0.15)
+
+
+def field(sizes, selection="fewest-genes"):
+    candidates = tuple(Candidate("sam", "all", size, False, False, "dlda") for size in sizes)
+    return rules.Field.of(candidates, Options(sizes=sizes, selection=selection))
+
+
+def test_ties_go_to_fewer_genes_and_then_to_table_order():
+    errors = np.array([0.1, 0.1 + 1e-15, 0.1, 0.2])
+    assert rules.best(field([50, 10, 10, 2]), rules.Standing(errors, errors, 40)) == 1
+
+
+def test_the_panel_is_the_smallest_within_one_standard_error():
+    errors = np.array([0.14, 0.129, 0.12, 0.1])  # the standard error is 0.03
+    assert rules.smallest_panel(field([2, 5, 10, 50]), rules.Standing(errors, errors, 100)) == 1
+
+
+def test_a_small_panel_must_lead_by_more_when_samples_are_few():
+    losses, sizes = np.array([0.10, 0.12]), field([10, 1000], "smooth")
+    assert [rules.best(sizes, rules.Standing(losses, losses, n)) for n in (40, 4000)] == [1, 0]
+
+
+@pytest.mark.parametrize("most_rows", [10**6, 50])
+def test_bbc_equals_a_plain_loop(most_rows, monkeypatch):
+    monkeypatch.setattr(bbc, "_MOST_ROWS", most_rows)
+    random, y, sample = np.random.default_rng(0), np.arange(12) % 2, np.arange(60) % 12
+    scores, draws = random.normal(size=(4, 60, 2)), random.multinomial(12, np.ones(12) / 12, 50)
+    wrong = (scores.argmax(axis=2) != y[sample]).reshape(4, 5, 12).mean(axis=1)
+    judged = [np.where(counts, np.nan, wrong[(wrong @ counts).round(9).argmin()]) for counts in draws]
+    table = bbc.Table.of(y, sample, scores.argmax(axis=2), scores, False)
+    shares = bbc.held_out(table, draws, field([1, 2, 3, 4]), rules.best, False).shares(12)
+    np.testing.assert_allclose(1 - shares[np.arange(12), y], np.nanmean(judged, axis=0))
