@@ -46,6 +46,3 @@ PRESETS: dict[str, dict[str, Any]] = {
         "outer": "bbc",
     },
 }
-
-# The outer loop that comes with an inner one chosen alone.
-FITTING_OUTER = {"loo": "loo", "kfold": "kfold", "bootstrap": "bbc"}

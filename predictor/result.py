@@ -161,7 +161,7 @@ class Result:
     def headline(self, choice: Choice | None = None) -> Estimate:
         """The error in the search's metric, of the best candidate unless another choice is given."""
         choice = choice or self.best
-        return choice.balanced if self.options.metric == "balanced-error" else choice.error
+        return choice.balanced if self.options.measure.balanced else choice.error
 
     @property
     def permutation_p(self) -> float | None:

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,38 +11,12 @@ import click
 from predictor import __version__
 from predictor.errors import InputError
 from predictor.options import SPECS, Options
+from prophet_web.cli_parts import FILE, FOLDER, flag, flags, gene_map_option, labels_option, threads_option
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-_labels = click.option("--labels", type=_FILE, help="A file with the samples' classes, if the matrix has none.")
-_threads = click.option(
-    "--threads", type=click.IntRange(1, 1024), envvar="PROPHET_THREADS", help="Default: one for each core."
-)
 _port = click.option("--port", type=click.IntRange(0, 65535), envvar="PROPHET_PORT", default=8000, show_default=True)
 _host = click.option(
     "--host", envvar="PROPHET_HOST", default="127.0.0.1", show_default=True, help="The address to listen on."
 )
-
-
-def _search_options(*names: str) -> Decorator:
-    """The named options of `Options`, as flags."""
-
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        for name in reversed(names):
-            spec = SPECS[name]
-            values = f" {'Any' if spec.many else 'One'} of: {', '.join(spec.choices)}." if spec.choices else ""
-            metavar = "LIST" if spec.many else "N" if spec.limits else "NAME"
-            shape: dict[str, Any] = {"is_flag": True} if spec.is_flag else {"metavar": metavar}
-            command = click.option(_flag(name), help=spec.help + values, **shape)(command)
-        return command
-
-    return decorate
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 class _Commands(click.Group):
@@ -51,15 +24,17 @@ class _Commands(click.Group):
         try:
             return super().invoke(context)
         except InputError as error:
-            field = error.field or ""
-            is_flag = (field in SPECS or field.startswith("allow_")) and _flag(field) not in str(error)
-            message = f"{error} (See {_flag(field)}.)" if is_flag else str(error)
+            message = f"{error} (See {flag(str(error.field))}.)" if self._has_flag(context, error.field) else str(error)
         except OSError as error:
             if isinstance(error, BrokenPipeError):
                 raise
             message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
         click.echo(f"Error: {message}", err=True)
         context.exit(2)
+
+    def _has_flag(self, context: click.Context, field: str | None) -> bool:
+        command = self.commands[str(context.invoked_subcommand)]
+        return any(flag(field or "") in parameter.opts for parameter in command.params)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -72,17 +47,17 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("data", type=_FILE)
-@click.option("--out", type=_FOLDER, required=True, help="The folder for the result.")
-@_labels
-@_search_options(*(name for name in SPECS if name != "genes"))
-@click.option("--genes", type=_FILE, help="Your own gene list, used whole: one id per line.")
-@click.option("--gene-sets", type=_FILE, help="Gene sets as GMT or GAF. Default: the human Gene Ontology.")
-@click.option("--ontology", type=_FILE, help="The OBO file that goes with a GAF.")
-@click.option("--gene-map", type=_FILE, help="Two columns: probe and gene.")
+@click.argument("data", type=FILE)
+@click.option("--out", type=FOLDER, required=True, help="The folder for the result.")
+@labels_option
+@flags({name: spec for name, spec in SPECS.items() if name != "genes"})
+@click.option("--genes", type=FILE, help="Your own gene list, used whole: one id per line.")
+@click.option("--gene-sets", type=FILE, help="Gene sets as GMT or GAF. Default: the human Gene Ontology.")
+@click.option("--ontology", type=FILE, help="The OBO file that goes with a GAF.")
+@gene_map_option
 @click.option("--png", is_flag=True, help="Write the plots as PNG too.")
 @click.option("--zip", "archive", is_flag=True, help="Also write result.zip, with everything in it.")
-@_threads
+@threads_option
 def train(**arguments: Any) -> None:
     """Search for the best predictor of DATA's classes, and estimate its error."""
     from prophet_web.commands import train
@@ -92,11 +67,11 @@ def train(**arguments: Any) -> None:
 
 
 @main.command()
-@click.argument("predictor", type=_FILE)
-@click.argument("data", type=_FILE)
-@_labels
-@_search_options("class_column")
-@click.option("--out", type=_FOLDER, help="Also write the predictions and a report to this folder.")
+@click.argument("predictor", type=FILE)
+@click.argument("data", type=FILE)
+@labels_option
+@flags({"class_column": SPECS["class_column"]})
+@click.option("--out", type=FOLDER, help="Also write the predictions and a report to this folder.")
 @click.option("--allow-missing-genes", is_flag=True, help="Go on if signature genes are absent. Calls are flagged.")
 @click.option("--allow-other-scale", is_flag=True, help="Go on if the scale differs from training. Calls are flagged.")
 def predict(**arguments: Any) -> None:
@@ -107,9 +82,9 @@ def predict(**arguments: Any) -> None:
 
 
 @main.command()
-@click.argument("data", type=_FILE)
-@_labels
-@_search_options(*(name for name, spec in SPECS.items() if spec.section in ("reading", "study")))
+@click.argument("data", type=FILE)
+@labels_option
+@flags({name: spec for name, spec in SPECS.items() if spec.section in ("reading", "study")})
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 def inspect(data: Path, labels: Path | None, as_json: bool, **choices: Any) -> None:
     """Show what Prophet reads in DATA."""
@@ -127,8 +102,8 @@ def inspect(data: Path, labels: Path | None, as_json: bool, **choices: Any) -> N
 @main.command()
 @_port
 @_host
-@click.option("--data-dir", type=_FOLDER, help="Where jobs are kept. Default: a folder of your user.")
-@_threads
+@click.option("--data-dir", type=FOLDER, help="Where jobs are kept. Default: a folder of your user.")
+@threads_option
 def serve(host: str, port: int, data_dir: Path | None, threads: int | None) -> None:
     """Run the web site and its worker."""
     from prophet_web import serving
@@ -137,7 +112,7 @@ def serve(host: str, port: int, data_dir: Path | None, threads: int | None) -> N
 
 
 @main.command()
-@_threads
+@threads_option
 def worker(threads: int | None) -> None:
     """Run a worker, in a deployment with Redis."""
     from prophet_web import serving

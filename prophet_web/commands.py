@@ -1,25 +1,13 @@
 """What `prophet train`, `predict` and `inspect` do. None of it needs a server, a database or Django."""
 
-import gc
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from predictor.options import Options
-
-
-@contextmanager
-def _importing() -> Iterator[None]:
-    """Modules stay until the process ends, so looking for garbage among them, then or at exit, is time lost."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
+from prophet_web.cli_parts import compile_once, importing, say
 
 
 def train(
@@ -34,7 +22,7 @@ def train(
     threads: int | None,
     **annotation_files: Path | None,
 ) -> None:
-    with _importing():
+    with importing():
         from tqdm import tqdm
 
         from predictor.biology import read_annotation
@@ -50,13 +38,13 @@ def train(
     dataset = build_dataset(read_table(data, labels, class_column=options.class_column), options)
     planned = plan(dataset, options)
     out.mkdir(parents=True, exist_ok=True)
-    _say(f"{len(dataset.samples):,} samples, {len(dataset.genes):,} genes, {len(planned.candidates):,} candidates.")
-    _say(f"Transform: {planned.options.transform}.")
-    _compile_once()
+    say(f"{len(dataset.samples):,} samples, {len(dataset.genes):,} genes, {len(planned.candidates):,} candidates.")
+    say(f"Transform: {planned.options.transform}.")
+    compile_once()
     shape = "Searching: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
     with tqdm(total=planned.n_chunks, bar_format=shape, mininterval=0.2 if sys.stderr.isatty() else 10) as bar:
         result = merge(planned, run_all(planned, threads, bar.update))
-    with _importing():
+    with importing():
         write_result(result, dataset, out, annotation)
     if png or archive:
         write_pngs(result, dataset, out, annotation)
@@ -64,29 +52,29 @@ def train(
         write_zip(out, out / "result.zip")
 
     for warning in result.warnings:
-        _say(f"Note: {warning}")
+        say(f"Note: {warning}")
     error, metric = result.headline(), str(result.options.metric).replace("-", " ").capitalize()
     verdict = "better than" if error.beats_baseline else "not shown to be better than"
-    _say(f"{metric} {error.estimate:.1%} (95% interval {error.low:.1%} to {error.high:.1%}): ", end="")
-    _say(f"{verdict} the baseline of {error.baseline:.1%}.\nThe report is {out / 'report.html'}")
+    say(f"{metric} {error.estimate:.1%} (95% interval {error.low:.1%} to {error.high:.1%}): ")
+    say(f"{verdict} the baseline of {error.baseline:.1%}.\nThe report is {out / 'report.html'}")
 
 
 def predict(predictor: Path, data: Path, labels: Path | None, out: Path | None, **choices: Any) -> None:
-    with _importing():
+    with importing():
         from predictor.predict import Predictor
         from predictor.read import read_table
         from predictor.report import predictions_tsv, write_prediction
 
     loaded = Predictor.load(predictor)
     table = read_table(data, labels, class_column=choices["class_column"], genes=loaded.genes)
-    _compile_once()
-    with _importing():
+    compile_once()
+    with importing():
         prediction = loaded.predict(table, **choices)
     if out:
         out.mkdir(parents=True, exist_ok=True)
         write_prediction(prediction, out, for_site=False)
     for warning in prediction.warnings:
-        _say(f"Note: {warning}")
+        say(f"Note: {warning}")
     sys.stdout.buffer.write(predictions_tsv(prediction).encode())
 
 
@@ -101,15 +89,3 @@ def summary_text(summary: dict[str, Any], remarks: Sequence[str]) -> str:
     }
     lines = [f"{name:<10} {value}" for name, value in rows.items()]
     return "\n".join([*lines, *remarks, *(f"Note: {warning}" for warning in summary["warnings"]), ""])
-
-
-def _compile_once() -> None:
-    from predictor.search.warmup import compile_kernels, is_compiled
-
-    if not is_compiled():
-        _say("Compiling for this computer. This happens once, and takes under a minute.")
-        compile_kernels()
-
-
-def _say(text: str, end: str = "\n") -> None:
-    print(text, end=end, file=sys.stderr, flush=True)

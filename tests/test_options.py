@@ -13,6 +13,28 @@ def test_typed_text_and_values_give_the_same_options():
     assert Options.parse(typed.to_dict()) == typed
 
 
+@pytest.mark.parametrize("text", ["5, 2,500", "1,000", "10,2,000", "2,500 5000"])
+def test_gene_counts_that_may_hold_a_thousands_comma_are_refused(text):
+    with pytest.raises(InputError, match="without a comma"):
+        Options(sizes=text)
+
+
+@pytest.mark.parametrize("text", ["5,100,500", "5, 100, 500", "5 100 500", "5 ,100 , 500,"])
+def test_gene_counts_may_be_parted_by_commas_or_spaces(text):
+    assert Options(sizes=text).sizes == (5, 100, 500)
+
+
+@pytest.mark.parametrize("text", ["sensitivity=0.9", "Sensitivity = 90%", "sensitivity=,9"])
+def test_an_operating_point_has_one_spelling(text):
+    assert Options(operating_point=text).operating_point == "sensitivity=0.9"
+
+
+@pytest.mark.parametrize("text", ["0.9", "sensitivity=90", "sensitivity=1", "recall=0.9", "specificity"])
+def test_a_bad_operating_point_is_refused(text):
+    with pytest.raises(InputError, match="Operating point"):
+        Options(operating_point=text)
+
+
 def test_a_class_name_with_a_comma_can_be_quoted():
     assert Options(leave_out='"tumor, late", other').leave_out == ("other", "tumor, late")
 

@@ -1,6 +1,5 @@
 """A search is three pure steps: `plan`, `run` for each chunk, and `merge`. `search` does them all, on threads."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -20,8 +19,10 @@ Progress = Callable[[], object]  # called as each chunk ends
 
 
 def default_threads() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, within a container's CPU quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 def search(dataset: Dataset, options: Options, threads: int | None = None, progress: Progress | None = None) -> Result:

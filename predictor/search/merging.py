@@ -8,10 +8,10 @@ import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.result import Choice, HeldOut, Result
+from predictor.schemes import describe_method
 from predictor.scoring import bbc, rules
 from predictor.scoring.errors import by_metric, point_632_plus
 from predictor.scoring.interval import search_estimates
-from predictor.search.method_phrase import describe_method
 from predictor.search.planning import Plan
 from predictor.search.running import Output
 

@@ -159,8 +159,8 @@ def test_a_mostly_missing_gene_is_dropped_and_counted():
     [
         ((2, 9), {}, "'a' has 2 samples"),
         ((9, 3), {"outer_folds": 2}, "'b' has too few"),
-        ((9, 9), {"inner": "loo", "outer": "bbc"}, "only with the inner 'bootstrap'"),
-        ((5, 5, 5), {"directions": "up"}, "need two classes"),
+        ((9, 9), {"inner": "loo", "outer": "bbc"}, "only with candidates scored by the bootstrap"),
+        ((5, 5, 5), {"directions": "up"}, "needs two classes"),
         ((9, 9), {"candidate": "best"}, "no candidate 'best'"),
         ((9, 9), {"positive": "c"}, "not one of the classes"),
         ((9, 9), {"genes": "TP53"}, "No gene of your list"),
