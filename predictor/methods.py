@@ -1,18 +1,28 @@
 """The registry of rankers and classifiers. It imports no kernel, so that listing the methods is instant."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 
-class Method(NamedTuple):
+@dataclass(frozen=True)
+class Method:
     label: str
     help: str
     code: str  # "module:name" below predictor.fitting
-    holds_training_values: bool = False
 
     def load(self) -> Any:
         return _load(self.code)
+
+
+@dataclass(frozen=True)
+class ClassifierMethod(Method):
+    _: KW_ONLY
+    # Whether a saved predictor holds training samples, even rescaled or nearly. Read-only links withhold those.
+    holds_training_values: bool
+    picks_own_genes: bool = False
+    needs_only_own_genes: bool = False  # it takes their values as read, with no transform
 
 
 @cache
@@ -31,28 +41,60 @@ RANKERS = {
 }
 
 CLASSIFIERS = {
-    "svm-linear": Method(
-        "Linear SVM", "The widest straight boundary between the classes.", "classifiers.svm:LINEAR", True
+    "svm-linear": ClassifierMethod(
+        "Linear SVM",
+        "The widest straight boundary between the classes.",
+        "classifiers.svm:LINEAR",
+        holds_training_values=True,
     ),
-    "svm-rbf": Method("Radial SVM", "A support vector machine with a curved boundary.", "classifiers.svm:RBF", True),
-    "knn": Method("KNN", "A vote of the three most similar samples.", "classifiers.knn:KNN", True),
-    "dlda": Method("DLDA", "The nearest class average, with noisy genes counting less.", "classifiers.dlda:DLDA"),
-    "pam": Method("PAM", "The nearest class average, after shrinking weak genes away.", "classifiers.pam:PAM"),
-    "som": Method("SOM", "The nearest unit of a self-organising map of the samples.", "classifiers.som:SOM"),
-    "forest": Method("Random forest", "A vote of 500 decision trees.", "classifiers.forest:FOREST"),
-    "elastic-net": Method(
-        "Elastic net", "Penalised logistic regression that picks its own genes.", "classifiers.elastic_net:ELASTIC_NET"
+    "svm-rbf": ClassifierMethod(
+        "Radial SVM",
+        "A support vector machine with a curved boundary.",
+        "classifiers.svm:RBF",
+        holds_training_values=True,
     ),
-    "ridge": Method(
+    "knn": ClassifierMethod(
+        "KNN", "A vote of the three most similar samples.", "classifiers.knn:KNN", holds_training_values=True
+    ),
+    "dlda": ClassifierMethod(
+        "DLDA",
+        "The nearest class average, with noisy genes counting less.",
+        "classifiers.dlda:DLDA",
+        holds_training_values=False,
+    ),
+    "pam": ClassifierMethod(
+        "PAM",
+        "The nearest class average, after shrinking weak genes away.",
+        "classifiers.pam:PAM",
+        holds_training_values=False,
+    ),
+    "som": ClassifierMethod(
+        "SOM",
+        "The nearest unit of a self-organising map of the samples.",
+        "classifiers.som:SOM",
+        holds_training_values=True,
+    ),
+    "forest": ClassifierMethod(
+        "Random forest", "A vote of 500 decision trees.", "classifiers.forest:FOREST", holds_training_values=False
+    ),
+    "elastic-net": ClassifierMethod(
+        "Elastic net",
+        "Penalised logistic regression that picks its own genes.",
+        "classifiers.elastic_net:ELASTIC_NET",
+        holds_training_values=False,
+        picks_own_genes=True,
+    ),
+    "ridge": ClassifierMethod(
         "Ridge discriminant",
         "A weighted sum of many genes that allows for their correlations.",
         "classifiers.ridge:RIDGE",
+        holds_training_values=False,
     ),
 }
 
 # The "ranker" of a classifier that picks its own genes.
 OWN = "own"
-PICKS_OWN_GENES = frozenset({"elastic-net"})
+PICKS_OWN_GENES = frozenset(name for name, method in CLASSIFIERS.items() if method.picks_own_genes)
 
 
 def ranker_label(name: str) -> str:
