@@ -10,7 +10,12 @@ from predictor.messages import error_at
 from predictor.read import limits
 
 SEPARATORS = ("\t", ";", ",", " ")
-GAPS = frozenset({"", "na", "nan", "null", "n/a", "#n/a"})
+# "None", "unknown" and "-" are not here, since each can be a real class.
+GAPS = frozenset(
+    {"", "na", "nan", "null", "n/a", "#n/a", "<na>", "n.a.", "--", "'--", "---", "?"}
+    | {"not available", "not applicable", "not reported", "not collected", "not provided", "missing"}
+    | {"[not available]", "[not applicable]", "[not evaluated]", "[not reported]", "[unknown]", "[discrepancy]"}
+)
 
 _NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _MOST_CELLS = limits.MAX_GENES + limits.MAX_TEXT_COLUMNS

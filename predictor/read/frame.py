@@ -11,23 +11,14 @@ from predictor.arrays import Floats
 from predictor.errors import InputError
 from predictor.messages import count, listing, quote, reading
 from predictor.read import limits
-from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN
-from predictor.read.table import Columns, Table, numbered
+from predictor.read.annotations import Columns
+from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN, numbered
 
 
-def from_frame(
-    frame: Any,
-    labels: Any = None,
-    groups: Any = None,
-    *,
-    genes: Sequence[Any] | None = None,
-    samples: Sequence[Any] | None = None,
-) -> Table:
-    """A table from a DataFrame or an array with one row per sample.
-
-    A DataFrame's text columns become sample annotations. `labels` and `groups` are matched by position, but a
-    Series is joined to a DataFrame by its index, unless that is the default one. `labels` may be a DataFrame.
-    """
+def table_parts(
+    frame: Any, labels: Any, groups: Any, genes: Sequence[Any] | None, samples: Sequence[Any] | None
+) -> tuple[Floats, tuple[str, ...], tuple[str, ...], Columns]:
+    """The values, genes, samples and annotations for `Table.from_frame`."""
     with reading("The data", "data"):
         index, columns = None, {}
         if isinstance(frame, pd.DataFrame):
@@ -37,6 +28,12 @@ def from_frame(
             genes = frame.columns if genes is None else genes
             samples = index if samples is None else samples
             frame = frame.to_numpy(float, na_value=np.nan)
+        elif hasattr(frame, "obs_names"):  # an AnnData
+            index = frame.obs_names
+            columns = _annotations(frame.obs)
+            genes = frame.var_names if genes is None else genes
+            samples = index if samples is None else samples
+            frame = frame.X
         values = _values(frame)
         sample_names = _names(samples, "sample", len(values))
         if repeated := [name for name, times in Counter(sample_names).items() if times > 1]:
@@ -48,10 +45,16 @@ def from_frame(
     for name, noun, given in ((CLASS_COLUMN, "labels", labels), (GROUP_COLUMN, "groups", groups)):
         if given is not None:
             columns |= _annotations(_aligned(given, name, noun, index, len(values)))
-    return Table(values, gene_names, sample_names, columns)
+    return values, gene_names, sample_names, columns
 
 
 def _values(array: Any) -> Floats:
+    if len(getattr(array, "shape", ())) == 2:
+        limits.check_shape(*array.shape)  # before a sparse matrix is filled in
+    if hasattr(array, "to_memory"):  # the sparse matrix of an AnnData that is backed by its file
+        array = array.to_memory()
+    if hasattr(array, "toarray"):
+        array = array.toarray()
     try:
         values = np.asarray(array, np.float64)
     except (TypeError, ValueError) as error:

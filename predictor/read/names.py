@@ -44,3 +44,8 @@ def bare(name: str) -> str:
 def spelling_key(text: str) -> str:
     """What stays the same when a word is typed in another case, width or spacing."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def numbered(prefix: str, count: int) -> tuple[str, ...]:
+    """Names for samples or genes that have none, in text order."""
+    return tuple(f"{prefix}{number:0{len(str(count))}}" for number in range(1, count + 1))

@@ -1,13 +1,17 @@
 """A matrix as read, with whatever is known about its samples."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from predictor.arrays import Floats, Storage, load_arrays, save_arrays
+from predictor.arrays import Array, Floats
+from predictor.read.annotations import Columns, add_column
+from predictor.read.names import numbered
+from predictor.read.preview import Preview
 
-Columns = dict[str, tuple[str, ...]]
+__all__ = ["Columns", "Table", "add_column", "numbered"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,39 +23,33 @@ class Table:
     warnings: tuple[str, ...] = ()
     sources: dict[str, dict[str, str]] = field(default_factory=dict)  # "data", "labels" -> {"name", "sha256"}
     remarks: tuple[str, ...] = ()  # how the layout was understood; unlike warnings, they call for no action
+    preview: Preview | None = None  # None for data that came from memory
+    undetected: Array | None = None  # samples x genes, true for the gaps written as "Undetermined" or the like
 
     def __post_init__(self) -> None:
         # One order in memory (that of most files), so that sums round alike whatever the layout was.
         object.__setattr__(self, "values", np.asfortranarray(self.values, np.float64))
 
-    @classmethod
-    def from_frame(cls, frame: Any, labels: Any = None, groups: Any = None, **names: Any) -> "Table":
-        """A table from a DataFrame or an array with one row per sample. See `predictor.read.frame.from_frame`."""
-        from predictor.read.frame import from_frame
-
-        return from_frame(frame, labels, groups, **names)
-
-    def save(self, file: Storage) -> None:
-        header = {item.name: getattr(self, item.name) for item in fields(self) if item.name != "values"}
-        save_arrays(file, header, {"values": self.values})
+    @property
+    def n_undetected(self) -> int:
+        """How many qPCR wells the file marks in words as not detected."""
+        return 0 if self.undetected is None else int(self.undetected.sum())
 
     @classmethod
-    def load(cls, file: Storage) -> "Table":
-        header, arrays = load_arrays(file)
-        header = {name: tuple(value) if isinstance(value, list) else value for name, value in header.items()}
-        header["columns"] = {name: tuple(cells) for name, cells in header["columns"].items()}
-        return cls(arrays["values"], **header)
+    def from_frame(
+        cls,
+        frame: Any,
+        labels: Any = None,
+        groups: Any = None,
+        *,
+        genes: Sequence[Any] | None = None,
+        samples: Sequence[Any] | None = None,
+    ) -> "Table":
+        """A table from a DataFrame, an AnnData, an array or a sparse matrix, with one row per sample.
 
+        A DataFrame's text columns and an AnnData's `obs` become sample annotations. `labels` and `groups` are matched
+        by position, but a Series is joined by its index, unless that is the default one. `labels` may be a DataFrame.
+        """
+        from predictor.read.frame import table_parts  # which imports pandas
 
-def add_column(columns: Columns, name: str, cells: Any) -> None:
-    """Add a column, numbering its name if that is taken."""
-    unique, number = name, 1
-    while unique in columns:
-        number += 1
-        unique = f"{name} ({number})"
-    columns[unique] = tuple(cells)
-
-
-def numbered(prefix: str, count: int) -> tuple[str, ...]:
-    """Names for samples or genes that have none, in text order."""
-    return tuple(f"{prefix}{number:0{len(str(count))}}" for number in range(1, count + 1))
+        return cls(*table_parts(frame, labels, groups, genes, samples))

@@ -132,11 +132,3 @@ def test_geo_characteristics_go_by_name_and_not_by_line(tmp_path):
     text = "!Sample_characteristics_ch1\tage: 5\tsex: f\n!Sample_characteristics_ch1\tsex: m\t\n"
     text += "!series_matrix_table_begin\nID_REF\ta\tb\ng\t1\t2\n!series_matrix_table_end\n"
     assert read(tmp_path, text).columns == {"age": ("5", ""), "sex": ("m", "f")}
-
-
-def test_a_table_survives_saving(tmp_path):
-    table = read(tmp_path, as_text(LAYOUTS["tags"](small_study())[0]))
-    table.save(tmp_path / "table.npz")
-    loaded = Table.load(tmp_path / "table.npz")
-    assert describe(loaded).to_dict() == describe(table).to_dict()
-    assert (loaded.columns, loaded.sources) == (table.columns, table.sources)
