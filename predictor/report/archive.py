@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from predictor.arrays import Storage
-from predictor.report.contents import CALLS, DOWNLOADS, PANEL_PREDICTOR, PLOTS, PREDICTOR, VALIDATION
+from predictor.report.contents import CALLS, DOWNLOADS, PLOTS, PREDICTORS, VALIDATION
 
 
 def write_zip(folder: str | Path, file: Storage, exclude: Collection[str] = ()) -> None:
@@ -13,6 +13,6 @@ def write_zip(folder: str | Path, file: Storage, exclude: Collection[str] = ()) 
     folder = Path(folder)
     saved_later = sorted(path.name for path in folder.glob("predictor-*.json"))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in (*DOWNLOADS, PREDICTOR, PANEL_PREDICTOR, *saved_later, *PLOTS, *CALLS, *VALIDATION):
+        for name in (*DOWNLOADS, *PREDICTORS, *saved_later, *PLOTS, *CALLS, *VALIDATION):
             if name not in exclude and (folder / name).is_file():
                 archive.write(folder / name, name)

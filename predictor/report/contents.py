@@ -1,6 +1,9 @@
 """The names of the files in a result's or a prediction's folder."""
 
-PREDICTOR, PANEL_PREDICTOR = "predictor.json", "panel-predictor.json"
+PREDICTOR = "predictor.json"
+PANEL_PREDICTOR = "panel-predictor.json"
+PORTABLE_PREDICTOR = "portable-predictor.json"
+PREDICTORS = (PREDICTOR, PANEL_PREDICTOR, PORTABLE_PREDICTOR)
 GIVEN_GENES = "given-genes.txt"
 
 # What anybody who may see the result may have, and what the page says of each.
@@ -18,6 +21,8 @@ DOWNLOADS = {
     "result.json": "The figures, for programs",
     "record.json": "Options, versions and checksums",
 }
+
+OPTIONAL_TABLES = ("enrichment.tsv", "formula.tsv")
 
 PLOTS = tuple(
     f"plots/{name}.{ending}"

@@ -86,7 +86,7 @@ class Findings:
     @cached_property
     def suspects(self) -> list[SampleCall]:
         """The likely outliers, worst first. A predictor that may be guessing says nothing about any sample."""
-        if not self.result.headline().beats_baseline:
+        if not self.result.is_better:
             return []
         return sorted((call for call in self.samples if call.is_suspect), key=lambda call: call.own_probability or 0)
 

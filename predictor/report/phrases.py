@@ -1,11 +1,21 @@
 """Numbers and candidates in the words that the pages, plots and methods paragraph share."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from predictor.candidate import Candidate
 from predictor.methods import CLASSIFIERS, OWN, ranker_label
 
 METRICS = {"error": "error", "balanced-error": "balanced error"}
+
+
+class Interval(Protocol):
+    @property
+    def estimate(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
 
 
 def percent(share: float, places: int = 1) -> str:
@@ -16,6 +26,10 @@ def percent(share: float, places: int = 1) -> str:
     if not step / 2 <= share <= 1 - step / 2:
         return f"<{step:.{places}%}" if share < 0.5 else f">{1 - step:.{places}%}"
     return f"{share:.{places}%}"
+
+
+def with_interval(share: Interval) -> str:
+    return f"{percent(share.estimate)} (95% interval {percent(share.low)} to {percent(share.high)})"
 
 
 def p_value(p: float) -> str:

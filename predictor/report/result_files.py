@@ -7,28 +7,47 @@ from predictor.biology import Annotation
 from predictor.biology.enrichment import SIGNIFICANT
 from predictor.dataset import Dataset
 from predictor.methods import CLASSIFIERS
-from predictor.predict import build_predictor
+from predictor.predict import Predictor, build_predictor
 from predictor.report.candidate_rows import candidate_table
-from predictor.report.contents import DOWNLOADS, GIVEN_GENES, PANEL_PREDICTOR, PLOTS, PREDICTOR
+from predictor.report.contents import DOWNLOADS, GIVEN_GENES, OPTIONAL_TABLES, PLOTS, PREDICTOR, PREDICTORS
 from predictor.report.findings import Findings
 from predictor.report.formats import as_json, write_files
 from predictor.report.formula import weights_of
 from predictor.report.methods_text import TRANSFORMS, methods_paragraph, references
 from predictor.report.record import run_record
+from predictor.report.saved import saved_predictors
 from predictor.report.summary import result_summary
 from predictor.report.tables import result_tables
 from predictor.result import Result
 from predictor.transforms import NEEDS_ALL_GENES
 
 
-def write_result(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
-    """Write the predictor, `result.json`, the tables, the plots as SVG and `report.html`."""
-    _write(Findings(result, dataset, annotation or Annotation()), Path(folder), for_site=False)
+def write_result(
+    result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None, for_site: bool = False
+) -> None:
+    """Write the predictors, `result.json`, the tables, the plots as SVG and `report.html`.
+
+    For the site, write `page.html` too: the report's body, to be put in a page.
+    """
+    folder = Path(folder)
+    predictors = {saved.file: build_predictor(result, dataset, saved.candidate) for saved in saved_predictors(result)}
+    files = _report_files(Findings(result, dataset, annotation or Annotation()), predictors, for_site)
+    write_files(folder, files, outdated=(*PREDICTORS, *OPTIONAL_TABLES, *PLOTS))
+    for name, predictor in predictors.items():
+        predictor.save(folder / name)
+
+
+def redraw_result(
+    result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None, *, stored: str | Path
+) -> None:
+    """Write the site's files again, all but the predictors. Those are read from the folder `stored`, never fitted."""
+    predictors = {saved.file: Predictor.load(Path(stored) / saved.file) for saved in saved_predictors(result)}
+    files = _report_files(Findings(result, dataset, annotation or Annotation()), predictors, for_site=True)
+    write_files(Path(folder), files, outdated=(*OPTIONAL_TABLES, *PLOTS))
 
 
 def write_page(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
-    """Write what `write_result` does, and `page.html`: the report's body, for the site to put in a page."""
-    _write(Findings(result, dataset, annotation or Annotation()), Path(folder), for_site=True)
+    write_result(result, dataset, folder, annotation, for_site=True)
 
 
 def write_pngs(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
@@ -39,15 +58,12 @@ def write_pngs(result: Result, dataset: Dataset, folder: str | Path, annotation:
     write_files(Path(folder), {f"plots/{name}.png": picture.data for name, picture in pictures.items()})
 
 
-def _write(findings: Findings, folder: Path, for_site: bool) -> None:
+def _report_files(findings: Findings, predictors: dict[str, Predictor], for_site: bool) -> dict[str, Any]:
     from predictor.report.figures import result_pictures
     from predictor.report.pages import MOST_ROWS, page_files
 
     result, options = findings.result, findings.result.options
     summary, record, methods = result_summary(findings), run_record(findings), methods_paragraph(findings)
-    predictors = {PREDICTOR: build_predictor(result, findings.dataset)}
-    if summary["panel"]["file"] == PANEL_PREDICTOR:
-        predictors[PANEL_PREDICTOR] = build_predictor(result, findings.dataset, result.panel.candidate)
     weights = weights_of(predictors[PREDICTOR].model, options.positive)
     files: dict[str, Any] = {
         "result.json": as_json(summary),
@@ -75,7 +91,4 @@ def _write(findings: Findings, folder: Path, for_site: bool) -> None:
         "needs_all_genes": options.transform in NEEDS_ALL_GENES,
         "significant": SIGNIFICANT,
     }
-    files |= page_files("result.html", context, result_pictures(findings), for_site)
-    write_files(folder, files, outdated=(PANEL_PREDICTOR, "enrichment.tsv", "formula.tsv", *PLOTS))
-    for name, predictor in predictors.items():
-        predictor.save(folder / name)
+    return files | page_files("result.html", context, result_pictures(findings), for_site)

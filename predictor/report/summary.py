@@ -21,7 +21,7 @@ def result_summary(findings: Findings) -> dict[str, Any]:
         "positive": result.options.positive,
         "transform": result.options.transform,
         "error": _error(findings, result.best),
-        "better_than_baseline": bool(result.headline().beats_baseline),
+        "better_than_baseline": bool(result.is_better),
         "permutations": len(result.permutation_errors),
         "permutation_p": result.permutation_p,
         "warnings": list(result.warnings),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from predictor.dataset import Dataset
 from predictor.options import Options
-from predictor.report import write_page
+from predictor.report import write_result
 from predictor.result import Result
 from predictor.search import search
 
@@ -22,7 +22,7 @@ class Run(NamedTuple):
     def of(cls, dataset, folder, annotation=None, **options):
         options = {"rankers": "f-ratio", "classifiers": "dlda", "sizes": "10"} | options
         result = search(dataset, Options(**options), threads=1)
-        write_page(result, dataset, folder, annotation)
+        write_result(result, dataset, folder, annotation, for_site=True)
         return cls(dataset, result, folder)
 
     @property

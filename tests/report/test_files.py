@@ -10,7 +10,7 @@ from predictor.biology import read_annotation
 from predictor.options import Options
 from predictor.predict import Predictor
 from predictor.read import read_table
-from predictor.report import write_pngs, write_result
+from predictor.report import redraw_result, saved_predictors, write_pngs, write_result
 from predictor.report.archive import write_zip
 from predictor.study import build_dataset
 from tests.helpers import reference_set, synthetic
@@ -125,3 +125,11 @@ def test_human_symbols_need_no_extra_file_and_a_signature_of_most_genes_is_teste
 def test_other_ids_get_advice_and_no_enrichment_table(run):
     assert not (run.folder / "enrichment.tsv").exists()
     assert "supply a probe-to-gene map" in run.page.text
+
+
+def test_redrawing_neither_fits_nor_writes_a_predictor(run, tmp_path, monkeypatch):
+    monkeypatch.delattr("predictor.report.result_files.build_predictor")
+    redraw_result(run.result, run.dataset, tmp_path, stored=run.folder)
+    missing = {path.name for path in run.folder.iterdir()} - {path.name for path in tmp_path.iterdir()}
+    assert missing == {saved.file for saved in saved_predictors(run.result)}
+    assert (tmp_path / "page.html").read_text("utf-8") == run.text("page.html")

@@ -7,7 +7,7 @@ import pytest
 
 from predictor.biology import Annotation
 from predictor.biology.gmt import parse_gmt
-from predictor.report import write_page
+from predictor.report import write_result
 from predictor.report.phrases import percent
 from predictor.report.plots import heat_map, pca_svg
 from tests.helpers import synthetic
@@ -110,7 +110,7 @@ def test_no_training_value_reaches_a_file_that_viewers_get(tmp_path):
 
 def test_threads_write_the_same_bytes(run, tmp_path):
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda name: write_page(run.result, run.dataset, tmp_path / name), "abc"))
+        list(pool.map(lambda name: write_result(run.result, run.dataset, tmp_path / name), "abc"))
     assert {(tmp_path / name / "report.html").read_text("utf-8") for name in "abc"} == {run.text("report.html")}
 
 
