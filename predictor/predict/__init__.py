@@ -1,7 +1,20 @@
 """The saved predictor, and calling new samples with it safely."""
 
 from predictor.predict.build import build_predictor
+from predictor.predict.held_out import HeldOutScores, score_held_out_cohort
+from predictor.predict.mismatch import REMEDIES, Mismatch
 from predictor.predict.prediction import FLAGS, Prediction
 from predictor.predict.predictor import Predictor
+from predictor.predict_options import PredictOptions
 
-__all__ = ["FLAGS", "Prediction", "Predictor", "build_predictor"]
+__all__ = [
+    "FLAGS",
+    "REMEDIES",
+    "HeldOutScores",
+    "Mismatch",
+    "PredictOptions",
+    "Prediction",
+    "Predictor",
+    "build_predictor",
+    "score_held_out_cohort",
+]

@@ -1,5 +1,6 @@
 """From a finished search to its predictor."""
 
+from predictor.biology.ids import GeneMap
 from predictor.columnwise import varying_genes
 from predictor.dataset import Dataset
 from predictor.fitting.blas import one_blas_thread
@@ -18,7 +19,9 @@ from predictor.transforms import NEEDS_ALL_GENES, is_counts
 _OTHER_GENES = 1000
 
 
-def build_predictor(result: Result, dataset: Dataset, candidate_index: int | None = None) -> Predictor:
+def build_predictor(
+    result: Result, dataset: Dataset, candidate_index: int | None = None, gene_map: GeneMap | None = None
+) -> Predictor:
     """Fit a candidate on all samples: the one that the search saved, unless another is given."""
     index = result.saved if candidate_index is None else candidate_index
     transform = result.options.transform

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from predictor import __version__
+from predictor.biology.ids import GeneMap
 from predictor.errors import InputError
 from predictor.fitting.model import Model
 from predictor.messages import error_at, reading
@@ -18,7 +19,8 @@ from predictor.predict.prediction import Prediction
 from predictor.predict.reference import Reference
 from predictor.predict.scale import Scale
 from predictor.predict.whole_list import WholeList
-from predictor.read import Table, limits
+from predictor.predict_options import PredictOptions
+from predictor.read import Table, limits, read_table
 from predictor.read.text import Source, read_text
 from predictor.transforms import NEEDS_ALL_GENES
 
@@ -50,16 +52,24 @@ class Predictor:
     def holds_training_values(self) -> bool:
         return self.model.candidate.holds_training_values
 
-    def predict(
-        self,
-        table: Table,
-        *,
-        class_column: str | None = None,
-        allow_missing_genes: bool = False,
-        allow_other_scale: bool = False,
-    ) -> Prediction:
+    def predict(self, table: Table, *, gene_map: GeneMap | None = None, **options: Any) -> Prediction:
         """Call each sample. An `InputError` that a keyword overrides has that keyword as its `field`."""
-        return call_samples(self, table, class_column, allow_missing_genes, allow_other_scale)
+        chosen = PredictOptions.parse(options)
+        return call_samples(self, table, chosen.class_column, chosen.allow_missing_genes, chosen.allow_other_scale)
+
+    def predict_file(
+        self,
+        data: Source,
+        labels: Source | None = None,
+        options: PredictOptions | None = None,
+        gene_map: GeneMap | None = None,
+        **reading: Any,
+    ) -> Prediction:
+        """Read a file and call its samples. `reading` is for `read_table`: `data_name`, `labels_name` and `tick`."""
+        options = options or PredictOptions()
+        reading |= {name: getattr(options, name) for name, spec in options.specs().items() if spec.section == "reading"}
+        table = read_table(data, labels, class_column=options.class_column, genes=self.genes, **reading)
+        return self.predict(table, gene_map=gene_map, **options.to_dict())
 
     def save(self, path: Source) -> None:
         entries = (

@@ -28,7 +28,14 @@ def predictions_tsv(prediction: Prediction) -> str:
     return tsv(["sample", "predicted", "probability", "flags", *prediction.classes], rows)
 
 
-def write_prediction(prediction: Prediction, folder: str | Path, for_site: bool = True) -> None:
+def write_prediction(
+    prediction: Prediction,
+    folder: str | Path,
+    for_site: bool = True,
+    *,
+    predictor_name: str | None = None,
+    for_owner: bool = True,
+) -> None:
     """Write `predictions.tsv`, `prediction.json`, `report.html` and, for the site, `page.html`."""
     from predictor.report.pages import page_files
 
