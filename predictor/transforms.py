@@ -1,23 +1,24 @@
 """Transforms. Each uses one sample's own values, so it cannot leak and works on a single new sample."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
-from predictor.arrays import Floats
+from predictor.arrays import Floats, Ints
+from predictor.data_types import choose_transform  # noqa: F401
 
 # These use every gene of a sample, so a predictor needs the whole gene list and not only its signature.
 NEEDS_ALL_GENES = frozenset({"log-cpm", "rank"})
+# These measure each gene against the reference genes, or against the middle of all genes if none are named.
+RELATIVE = frozenset({"delta-ct", "log-ratio", "centre"})
+
+FLOORS = {"log2": 0, "log2-floor": 20, "log-cpm": 0, "log-ratio": 0}  # all values below these become equal
+
+_REFERENCE_LEVEL = 1000  # `log-ratio` scales the reference to this before it adds 1
 
 
-def choose_transform(values: Floats) -> str:
-    """What `auto` stands for, given samples x genes values with NaN for gaps."""
-    if not (values > 50).any():
-        return "none"
-    if is_counts(values):
-        return "log-cpm"
-    known = np.count_nonzero(~np.isnan(values))
-    if np.count_nonzero(values < 0) > 0.01 * known and np.nanmedian(values) > 20:
-        return "log2-floor"
-    return "log2"
+def needs_all_genes(name: str, has_reference: bool) -> bool:
+    return name in NEEDS_ALL_GENES or (name in RELATIVE and not has_reference)
 
 
 def is_counts(values: Floats) -> bool:
@@ -25,13 +26,18 @@ def is_counts(values: Floats) -> bool:
     return not any(((row < 0) | (row > np.floor(row))).any() for row in values) and bool((values == 1).any())
 
 
-def apply_transform(name: str, values: Floats) -> Floats:
-    """Transform samples x genes values. Gaps stay gaps, and `none` returns the very array."""
+def apply_transform(name: str, values: Floats, reference_columns: Sequence[int] | Ints = ()) -> Floats:
+    """Transform samples x genes values. Gaps stay gaps, and `none` returns the very array.
+
+    Only the `RELATIVE` transforms use the reference columns. A sample that lacks one of them becomes all gaps, since
+    the others would put it on another level.
+    """
     if name == "none":
         return values
+    reference = list(reference_columns)
     result = np.empty(values.shape)
     for row, sample in zip(result, values, strict=True):
-        row[:] = _TRANSFORMS[name](sample)
+        row[:] = _RELATIVE[name](sample, reference) if name in RELATIVE else _PLAIN[name](sample)
     return result
 
 
@@ -46,9 +52,30 @@ def _rank(sample: Floats) -> Floats:
     return np.where(np.isnan(sample), np.nan, midranks / max(len(known), 1))
 
 
-_TRANSFORMS = {
+def _level(logs: Floats, reference: list[int]) -> float:
+    """The mean of the reference genes, or else of all genes but the highest and the lowest fifth."""
+    if reference:
+        return float(np.sort(logs[reference]).mean())
+    known = np.sort(logs[~np.isnan(logs)])
+    cut = len(known) // 5
+    return float(known[cut : len(known) - cut].mean()) if len(known) else np.nan
+
+
+def _log_ratio(sample: Floats, reference: list[int]) -> Floats:
+    level = _level(np.log2(np.where(sample > 0, sample, np.nan)), reference)
+    return np.log2(1 + _REFERENCE_LEVEL * np.maximum(sample, 0) / 2**level)
+
+
+_PLAIN: dict[str, Callable[[Floats], Floats]] = {
     "log2": lambda sample: np.log2(np.maximum(sample, 0) + 1),
     "log2-floor": lambda sample: np.log2(np.maximum(sample, 20)),
     "log-cpm": _log_cpm,
     "rank": _rank,
+    "asinh": lambda sample: np.arcsinh(sample / 20) / np.log(2),
 }
+_RELATIVE: dict[str, Callable[[Floats, list[int]], Floats]] = {
+    "delta-ct": lambda sample, reference: _level(sample, reference) - sample,
+    "centre": lambda sample, reference: sample - _level(sample, reference),
+    "log-ratio": _log_ratio,
+}
+TRANSFORMS = ("none", *_PLAIN, *_RELATIVE)

@@ -17,6 +17,10 @@ NO_GROUPS = "none"
 _NUMBERED_ID = re.compile(r"([^\W\d]{1,12}[-_ ]?)[0-9]+")
 
 
+def is_declined(*names: str) -> bool:
+    return [name.lower() for name in names] == [NO_GROUPS]
+
+
 def levels(cells: Sequence[str]) -> Counter[str]:
     """How often each value occurs, whatever its spelling."""
     sizes: Counter[str] = Counter()

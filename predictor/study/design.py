@@ -6,23 +6,30 @@ from dataclasses import replace
 
 import numpy as np
 
+from predictor.data_types import judge_data_type, mark_gaps, sums_repeats
 from predictor.dataset import Dataset
 from predictor.errors import InputError
 from predictor.messages import count, listing, quote
 from predictor.options import Options
 from predictor.read import Table
-from predictor.study import columns, genes, groups
+from predictor.study import columns, genes, groups, roles
 from predictor.study.batches import confounding_notes
 from predictor.study.labels import check_classes, clean_labels, spelling_question
 from predictor.study.replicates import replicate_pairs
-from predictor.study.scale import sums_repeats
 
 
 class Design:
     """What the table says about the study. `problems` holds all that stands in the way of a search, in order."""
 
     def __init__(self, table: Table, options: Options) -> None:
-        self.table = columns.with_annotations(table, options.class_column, options.group_column)
+        self.table = columns.with_annotations(
+            table,
+            options.class_column,
+            options.group_column,
+            options.cohort_column,
+            *options.covariates,
+            *options.batch_columns,
+        )
         self.options = options
         self.notes = [*table.warnings, *genes.odd_ids_notes(table.genes)]
         self.problems: list[InputError] = []
@@ -40,7 +47,12 @@ class Design:
         self.dataset = self._gather()
         if self.labels is not None:
             self._check_design()
-        self.dataset = replace(self.dataset, warnings=tuple(self.notes))
+        chosen = {}
+        with self._noting_problems():
+            chosen = roles.chosen_roles(self.table, options)
+        chosen |= {self.group_column: "group", self.class_column: "class"}
+        cells = {name: self._of_used(cells) for name, cells in self.table.columns.items()}
+        self.dataset = replace(self.dataset, warnings=tuple(self.notes), columns=roles.sample_table(cells, chosen))
 
     @contextmanager
     def _noting_problems(self) -> Iterator[None]:
@@ -90,11 +102,20 @@ class Design:
     def _gather(self) -> Dataset:
         table, rows = self.table, genes.rows_by_gene(self.table.genes)
         ids = sorted(rows)
-        summed = len(ids) < len(table.genes) and sums_repeats(table.values[self.used], self.options.transform)
+        data_type = judge_data_type(table.values, self.options.data_type)
+        summed = sums_repeats(data_type)
         self.notes += genes.repeats_note(table.genes, summed)
-        values = genes.gather(table.values, [rows[gene] for gene in ids], summed, self.used)
+        values = genes.gather(mark_gaps(table.values, data_type), [rows[gene] for gene in ids], summed, self.used)
         labels = self._of_used([label or "" for label in self.labels or [""] * len(table.samples)])
-        return Dataset(values, tuple(ids), self._of_used(table.samples), labels, sources=table.sources)
+        return Dataset(
+            values,
+            tuple(ids),
+            self._of_used(table.samples),
+            labels,
+            sources=table.sources,
+            data_type=data_type,
+            reference_genes=self.options.reference_genes,
+        )
 
     def _of_used(self, cells: Sequence[str]) -> tuple[str, ...]:
         return tuple(cells[index] for index in self.used)

@@ -8,6 +8,10 @@ SCALES = {
     "none": "log-scale values",
     "log-cpm": "raw counts",
     "log2-floor": "raw intensities with negative values",
+    "delta-ct": "qPCR Ct values",
+    "centre": "log-scale values",
+    "log-ratio": "unlogged values such as intensities, TPM or FPKM",
+    "asinh": "raw intensities with negative values",
     "log2": "unlogged values such as intensities, TPM or FPKM",
 }
 
