@@ -5,6 +5,7 @@ import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Q
@@ -13,7 +14,9 @@ from django.http import FileResponse, HttpRequest
 from jobs import errands, files
 from jobs.models import Job
 from jobs.refusal import Refusal, no_such_job
+from jobs.status import Status, status_of
 from predictor.errors import InputError
+from predictor.methods import CLASSIFIERS
 
 ZIP_NAME = "result.zip"
 PAGE_NAME = "page.html"  # a fragment of the job's page, not a download
@@ -48,6 +51,13 @@ class Access:
     @property
     def id(self) -> str:
         return self.job.owner_id if self.is_owner else self.job.view_id
+
+    def status(self) -> Status:
+        """Why a job failed is for its owner, since the reason may quote the file."""
+        status = status_of(self.job)
+        if self.job.state == Job.State.FAILED and not self.is_owner:
+            return status._replace(message="This job could not go on. Its owner's link says why.")
+        return status
 
     def owned_job(self) -> Job:
         if not self.is_owner:
@@ -90,7 +100,7 @@ class Access:
         if self.is_owner or "predictor" not in name or not name.endswith(".json"):
             return False
         # A predictor is withheld unless it is known to be free of training values.
-        return not any(saved["file"] == name and not saved["holds_training_values"] for saved in self.job.predictors)
+        return all(holds_training_values(saved) for saved in self.job.predictors if saved["file"] == name)
 
     def _zip(self) -> FileResponse:
         from predictor.report.archive import write_zip
@@ -102,6 +112,12 @@ class Access:
         write_zip(files.path(self.job, "result"), archive, exclude=withheld)
         archive.seek(0)
         return FileResponse(archive, as_attachment=True, filename=f"prophet-{ZIP_NAME}", content_type="application/zip")
+
+
+def holds_training_values(saved: dict[str, Any]) -> bool:
+    """Of an item of `Job.predictors`. It is asked of the classifier each time, since a stored answer can be wrong."""
+    classifier = CLASSIFIERS.get(saved["candidate"].rpartition("_")[2])
+    return classifier is None or classifier.holds_training_values
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:

@@ -11,7 +11,7 @@ from ninja import NinjaAPI, Status, Swagger
 
 import predictor
 from jobs import errands, files, mail, services
-from jobs.access import Access, absolute_url
+from jobs.access import Access, absolute_url, holds_training_values
 from jobs.api.schemas import Accepted, JobState, Problem, SavedPredictor, candidate_body, multipart_body
 from jobs.forms.base import JobForm
 from jobs.forms.predict import PredictForm
@@ -19,7 +19,6 @@ from jobs.forms.train import TrainForm
 from jobs.models import Job
 from jobs.refusal import Refusal
 from jobs.sender import Sender
-from jobs.status import status_of
 from predictor.errors import InputError
 
 api = NinjaAPI(
@@ -78,7 +77,7 @@ def save_predictor(request: HttpRequest, id: str) -> Status:
     saved = errands.save_candidate(job, _candidate(request))
     url = absolute_url(request, reverse("api:file", args=[id, saved["file"]]))
     message = "The headline error belongs to the automatic choice, and not to a candidate that you pick."
-    return Status(201, saved | {"url": url, "message": message})
+    return Status(201, saved | {"url": url, "holds_training_values": holds_training_values(saved), "message": message})
 
 
 def _accept(request: HttpRequest, kind: str, form: JobForm) -> Status:
@@ -102,7 +101,7 @@ def _accept(request: HttpRequest, kind: str, form: JobForm) -> Status:
 def _state(access: Access) -> dict[str, Any]:
     job = access.job
     name = "result.json" if job.kind == Job.Kind.TRAIN else "prediction.json"
-    return status_of(job)._asdict() | {
+    return access.status()._asdict() | {
         "kind": job.kind,
         "state": Job.State.QUEUED.value if job.state == Job.State.CHECKING else str(job.state),
         "field": job.message_field or None,

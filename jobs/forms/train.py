@@ -79,7 +79,9 @@ class TrainForm(JobForm, AnnotationForm):
     def folded_fields(self) -> list[Fold]:
         return [
             self._fold(
-                "Classes, groups and scale", "You can also choose these on the next page.", self._section("study")
+                "Classes, scale and layout",
+                "You can also choose these on the next page.",
+                self._section("study") + self._section("reading"),
             ),
             *self.search_folds(),
         ]
@@ -92,16 +94,16 @@ class TrainForm(JobForm, AnnotationForm):
                 self._section("grid"),
             ),
             self._fold(
-                "Resampling",
+                "Resampling, permutations and seed",
                 "An inner loop picks the best candidate. An outer loop tests that choice on samples it has not seen.",
-                self._section("inner") + self._section("outer"),
+                self._section("inner") + self._section("outer") + self._section("rest"),
             ),
             self._fold(
                 "Gene annotation",
                 "For the functional interpretation. You can also add these to a finished result.",
                 list(AnnotationForm.base_fields),
             ),
-            self._fold("Permutation test, candidate and seed", "", self._section("rest")),
+            self._fold("Panel, threshold and learning curve", "", self._section("test")),
         ]
 
     def _section(self, section: str) -> list[str]:

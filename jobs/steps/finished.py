@@ -31,6 +31,8 @@ def annotate(work: Work, inputs: files.Inputs, dropped: list[str]) -> Finish:
     changed.inputs = {name: stored for name, stored in work.job.inputs.items() if name not in dropped} | inputs
     annotation = annotation_of(changed)
     write_page(*_load(work.job), work.scratch / "result", annotation)
+    for refitted in (work.scratch / "result").glob("*predictor*.json"):
+        refitted.unlink()  # a stored predictor never changes
     written = set(files.list_files(work.scratch / "result"))
 
     def finish(job: Job) -> None:

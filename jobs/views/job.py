@@ -16,7 +16,7 @@ from jobs.forms.train import TrainForm
 from jobs.models import Job
 from jobs.refusal import Refusal
 from jobs.runtime import workers
-from jobs.status import duration, expected_seconds, status_of
+from jobs.status import duration, expected_seconds
 from jobs.views.result import result_body
 from jobs.views.start import finished_searches
 
@@ -28,10 +28,10 @@ def page(request: HttpRequest, id: str) -> HttpResponse:
 
 @require_safe
 def progress(request: HttpRequest, id: str) -> HttpResponse:
-    job = Access.by_id(id).job
-    status = status_of(job)
+    access = Access.by_id(id)
+    status = access.status()
     shown = {"progress": status.progress, "message": status.message, "time_left": status.time_left}
-    return JsonResponse(shown | {"active": job.state in Job.ACTIVE, "notice": workers.notice()})
+    return JsonResponse(shown | {"active": access.job.state in Job.ACTIVE, "notice": workers.notice()})
 
 
 @require_safe
@@ -60,7 +60,7 @@ def render_job(request: HttpRequest, access: Access, form: JobForm | None = None
     context: dict[str, Any] = {
         "access": access,
         "job": job,
-        "status": status_of(job),
+        "status": access.status(),
         "view_url": absolute_url(request, job.view_path),
     }
     if access.is_owner:

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from jobs import errands, files
-from jobs.access import PAGE_NAME, Access
+from jobs.access import PAGE_NAME, Access, holds_training_values
 from jobs.forms.annotation import AnnotationForm
 from jobs.forms.predict import PredictForm
 from jobs.models import Job
@@ -40,7 +40,10 @@ def _search_context(access: Access) -> dict[str, Any]:
         "record": record,
         "most_permutations": (SPECS["permutations"].limits or (0, 0))[1],
         "permutation_time": duration(expected_seconds(job, runs=100 / (1 + record["options"]["permutations"]))),
-        "predictors": [saved | {"is_allowed": saved["file"] in allowed} for saved in job.predictors],
+        "predictors": [
+            saved | {"is_allowed": saved["file"] in allowed, "holds_training_values": holds_training_values(saved)}
+            for saved in job.predictors
+        ],
         "candidates": errands.candidate_labels(job),
         "predict_form": PredictForm(),
         "annotation_form": AnnotationForm(job=job),

@@ -1,11 +1,14 @@
 import json
 
+from jobs import files
 from jobs.models import Job
 from jobs.runtime import workers
 from jobs.steps import prepare
 from predictor.options import SPECS
 from tests.helpers import matrix_text, synthetic
 from tests.jobs.conftest import QUICK, download, job_of, state, upload
+
+PLANTED = "planted\tna\t" + "\t".join(f"g{index:05}" for index in range(10))
 
 
 def sheet(**columns):
@@ -98,8 +101,7 @@ def test_bbc_result_offers_an_outer_kfold(client, train):
 def test_gene_sets_can_be_added_to_a_result_and_removed(client, train):
     job = train(sizes="10")
     result = download(client, job.owner_id, "result.json")
-    planted = "planted\tna\t" + "\t".join(f"g{index:05}" for index in range(10))
-    assert client.post(f"{job.owner_path}annotate", {"gene_sets": upload(planted, "my sets.gmt")}).status_code == 302
+    assert client.post(f"{job.owner_path}annotate", {"gene_sets": upload(PLANTED, "my sets.gmt")}).status_code == 302
     assert b"planted" in download(client, job.owner_id, "enrichment.tsv")
     assert "'my sets.gmt'" in json.loads(download(client, job.owner_id, "record.json"))["command"]
 
@@ -109,6 +111,15 @@ def test_gene_sets_can_be_added_to_a_result_and_removed(client, train):
     assert "enrichment.tsv" not in state(client, job)["files"]
     assert download(client, job.owner_id, "result.json") == result
     assert Job.objects.get().inputs.keys() == {"data"}
+
+
+def test_gene_sets_leave_the_stored_predictor_alone(client, train):
+    job = train(sizes="10")
+    stored = files.path(job, "result", "predictor.json")
+    stored.write_bytes(before := stored.read_bytes() + b"\n")  # as if another release had written it
+    client.post(f"{job.owner_path}annotate", {"gene_sets": upload(PLANTED, "sets.gmt")})
+    assert b"planted" in download(client, job.owner_id, "enrichment.tsv")
+    assert download(client, job.owner_id, "predictor.json") == before
 
 
 def test_pages_say_when_the_kernels_are_compiling(client, train, broker):

@@ -37,6 +37,21 @@ def test_read_only_link_gets_no_training_values_and_no_owner_id(client, train):
         assert sum(value in content for value in values) < 5, name
 
 
+def test_stored_flag_does_not_release_a_map_of_the_samples(client, train):
+    job = train(classifiers="som", sizes="5")
+    Job.objects.update(predictors=[saved | {"holds_training_values": False} for saved in job.predictors])
+    assert client.get(f"{job.view_path}files/predictor.json").status_code == 403
+    assert "predictor.json" not in unzipped(client, job.view_id)
+    assert "only the owner can download it" in client.get(job.view_path).text
+
+
+def test_only_the_owner_learns_why_a_job_failed(client, train):
+    job = train(data=upload(matrix_text(synthetic()).replace("g00007\t", "g00007\tJane Doe")))
+    for route in ("/jobs/{}/", "/jobs/{}/progress", "/api/v1/jobs/{}"):
+        assert "Jane Doe" in client.get(route.format(job.owner_id)).text
+        assert "Jane Doe" not in client.get(route.format(job.view_id)).text
+
+
 def test_read_only_link_may_have_a_predictor_without_training_values(client, train):
     job = train(classifiers="dlda")
     assert download(client, job.view_id, "predictor.json") == unzipped(client, job.view_id)["predictor.json"]

@@ -67,7 +67,7 @@ def test_example_leads_to_a_result_and_on_to_predictions(page):
 def test_browser_and_command_line_give_the_same_result(page, study, tmp_path):
     page.get_by_label("Expression matrix").set_input_files(study)
     page.get_by_label(re.compile(r"^\.632\+")).check()
-    page.get_by_text("Permutation test, candidate and seed").click()
+    page.get_by_text("Resampling, permutations and seed").click()
     page.get_by_label("Seed", exact=True).fill("42")
     click(page, "Upload and check")
     arrive(page, "Check what was read")
