@@ -1,4 +1,7 @@
-"""How kernels are compiled. There is no fast-math: sums keep their order, and NaN checks stay."""
+"""How kernels are compiled. There is no fast-math: sums keep their order, and NaN checks stay.
+
+With NUMBA_DISABLE_JIT=1 they run as plain Python, so that they can be stepped through and their coverage measured.
+"""
 
 import hashlib
 import os
@@ -9,6 +12,8 @@ from typing import Any, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 # Kernels use these to fix an integer's type. Unsigned indices spare the check for negative ones, which slows hot loops.
@@ -21,6 +26,8 @@ _SHARED = ("jit.py", "lanes.py", "algebra.py")
 _digest = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED)).hexdigest()
 CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("prophet")) / f"kernels-{_digest[:12]}"
 
+_config: Any = numba.config
+IS_COMPILED = not _config.DISABLE_JIT
 
 _jit: Any = partial(cast(Any, numba.jit), nopython=True, error_model="numpy", no_cfunc_wrapper=True)
 
@@ -29,15 +36,31 @@ arrayless_helper = _jit(no_cpython_wrapper=True, _nrt=False)  # it makes no arra
 inlined = _jit(no_cpython_wrapper=True, _nrt=False, forceinline=True)  # the same, always merged into its caller
 
 
+class _KernelCache(FunctionCache):
+    """Numba's cache, in our own folder, and without readying the compiler for code that is already compiled."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        usual = _config.CACHE_DIR
+        _config.CACHE_DIR = str(CACHE)
+        try:
+            super().__init__(function)
+        finally:
+            _config.CACHE_DIR = usual  # so that the importing program's own cache stays put
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first import all that it can compile, SciPy's linear algebra too. Loading needs only its runtime.
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Callable[..., Any], nogil: bool = True) -> Any:
     """A function that Python calls. It is cached on disk and releases the GIL."""
-    # Numba reads the folder while decorating. It is put back, so that the importing program's own cache stays put.
-    config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE)
-    try:
-        return _jit(cache=True, nogil=nogil)(function)
-    finally:
-        config.CACHE_DIR = usual
+    if not IS_COMPILED:
+        return np.errstate(all="ignore")(function)  # compiled code overflows and divides by zero in silence
+    compiled = _jit(nogil=nogil)(function)
+    compiled._cache = _KernelCache(function)
+    return compiled
 
 
 # For a kernel that takes less time than handing the GIL to another thread and back.

@@ -2,15 +2,21 @@
 
 Lanes add, subtract, multiply and divide like numbers. LLVM maps them onto whatever vector unit the processor has.
 `load` and `store` check no bounds, so the arrays that they touch are padded to a multiple of `WIDTH`.
+
+Each operation stands twice: as the instructions that it compiles to, and as the NumPy that runs with the compiler off.
 """
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
+
+from predictor.fitting.jit import IS_COMPILED
 
 intrinsic: Any = extending.intrinsic  # its type hints do not know that callers omit the first argument
 
@@ -48,13 +54,32 @@ def _shuffle(builder: Any, vector: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(ir.IntType(32), len(picks)), picks))
 
 
-@intrinsic
+def _or_in_python(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    return intrinsic if IS_COMPILED else lambda _: plain
+
+
+def _stretch(array: Any, index: Any) -> Any:
+    *row, start = index if isinstance(index, tuple) else (index,)
+    return array[tuple(row)][start:][:WIDTH]
+
+
+def _with_tags(lanes: Any, start: int) -> Any:
+    return (lanes.view(np.int64) & ~_TAG | start + np.arange(WIDTH)).view(np.float64)
+
+
+def _folded(combine: Callable[[Any, Any], Any], lanes: Any) -> Any:
+    while len(lanes) > 1:
+        lanes = combine(*lanes.reshape(2, -1))
+    return lanes[0]
+
+
+@_or_in_python(lambda array, index: _stretch(array, index).copy())
 def load(_: Any, array: Any, index: Any) -> Any:
     """The lanes that start at `array[index]`."""
     return LANES(array, index), lambda c, b, s, values: b.load(_address(c, b, s.args, values), align=8)
 
 
-@intrinsic
+@_or_in_python(lambda array, index, lanes: np.copyto(_stretch(array, index), lanes))
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """Write lanes from `array[index]` on."""
 
@@ -64,7 +89,7 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     return types.none(array, index, lanes), emit
 
 
-@intrinsic
+@_or_in_python(lambda number: np.full(WIDTH, number, np.float64))
 def spread(_: Any, number: Any) -> Any:
     """One number in every lane."""
 
@@ -75,25 +100,25 @@ def spread(_: Any, number: Any) -> Any:
     return LANES(types.float64), emit
 
 
-@intrinsic
+@_or_in_python(lambda: np.arange(WIDTH, dtype=np.float64))
 def lane_numbers(_: Any) -> Any:
     """0, 1, 2, ..."""
     return LANES(), lambda *_: ir.Constant(_VECTOR, [float(lane) for lane in range(WIDTH)])
 
 
-@intrinsic
+@_or_in_python(lambda left, right, total: left * right + total)
 def multiply_add(_: Any, left: Any, right: Any, total: Any) -> Any:
     """left * right + total."""
     return LANES(LANES, LANES, LANES), lambda c, builder, s, values: _call(builder, "fmuladd", _VECTOR, values)
 
 
-@intrinsic
+@_or_in_python(lambda left, right, then, otherwise: np.where(left > right, then, otherwise))
 def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """Lane by lane, `then if left > right else otherwise`."""
     return LANES(*[LANES] * 4), lambda c, b, s, values: b.select(b.fcmp_ordered(">", *values[:2]), *values[2:])
 
 
-@intrinsic
+@_or_in_python(_with_tags)
 def tagged(_: Any, lanes: Any, start: Any) -> Any:
     """Finite lanes with start, start + 1, ... in their lowest bits. The largest value then also tells its place."""
 
@@ -107,27 +132,29 @@ def tagged(_: Any, lanes: Any, start: Any) -> Any:
     return LANES(LANES, types.int64), emit
 
 
-@intrinsic
+@_or_in_python(lambda number: np.float64(number).view(np.uint64) & _TAG)
 def tag_of(_: Any, number: Any) -> Any:
     kind = ir.IntType(64)
     return types.uint64(types.float64), lambda c, b, s, values: b.and_(b.bitcast(values[0], kind), kind(_TAG))
 
 
-def _reduction(combine: Any) -> Any:
+def _reduction(plain: Any, combine: Any) -> Any:
     """An intrinsic that folds the lanes in halves, so in the same order on every processor."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector, half = values[0], WIDTH // 2
+        vector = values[0]
+        half = WIDTH // 2
         while half:
             halves = (_shuffle(builder, vector, list(range(start, start + half))) for start in (0, half))
-            vector, half = combine(builder, *halves), half // 2
+            vector = combine(builder, *halves)
+            half //= 2
         return builder.extract_element(vector, ir.IntType(32)(0))
 
-    return intrinsic(lambda _, lanes: (types.float64(LANES), emit))
+    return _or_in_python(lambda lanes: _folded(plain, lanes))(lambda _, lanes: (types.float64(LANES), emit))
 
 
-largest = _reduction(lambda builder, left, right: builder.select(builder.fcmp_ordered(">", left, right), left, right))
-total = _reduction(lambda builder, left, right: builder.fadd(left, right))
+largest = _reduction(np.maximum, lambda b, left, right: b.select(b.fcmp_ordered(">", left, right), left, right))
+total = _reduction(np.add, lambda builder, left, right: builder.fadd(left, right))
 
 
 def _arithmetic(operation: Any, instruction: str) -> None:
