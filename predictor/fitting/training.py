@@ -9,6 +9,7 @@ from predictor.arrays import Floats, Ints
 from predictor.fitting.algebra import integers, matrix, pooled_variance, vector
 from predictor.fitting.expression import Expression, Filled
 from predictor.fitting.jit import U, arrayless_helper, inlined, kernel, kernel_keeping_gil
+from predictor.fitting.readings import Readings
 
 T = TypeVar("T")
 _TILE = 512  # genes whose running sums stay in the first-level cache
@@ -53,9 +54,13 @@ class Training:
         counts: Ints,
         settings: Settings,
         tick: Callable[[], object] | None = None,
+        readings: Readings | None = None,
     ) -> None:
         self.expression = Filled(expression, counts) if expression.has_gaps else expression
-        self.y, self.counts, self.settings = y, counts, settings
+        self.y = y
+        self.counts = counts
+        self.settings = settings
+        self.readings = readings
         self.tick = tick or (lambda: None)  # called between steps, so that a cancelled search stops soon
         self.members: Members = _members(y, counts, settings.n_classes, settings.balanced)
         self.moments: Moments = moments(self.expression.values, self.members, self.members.samples)
