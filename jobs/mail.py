@@ -26,6 +26,21 @@ NOTES: dict[str, str] = {
 }
 
 
+def note(job: Job) -> str:
+    """What has become of the email, for the job's owner. It is empty if none was asked for, or none is owed."""
+    if job.mail_state == Job.Mail.SENT:
+        return f"The link was emailed to {job.email}."
+    if job.mail_state not in (Job.Mail.PENDING, Job.Mail.SENDING):
+        return NOTES.get(job.mail_state, "")
+    if job.state == Job.State.CANCELLED:
+        return ""
+    if not job.mail_due:
+        return f"We will email your link to {job.email} when the job ends."
+    if job.mail_due > job.changed:
+        return f"The mail server has not yet taken the email to {job.email}. We will keep trying. Keep the link."
+    return f"The link is being emailed to {job.email}."
+
+
 def request(job: Job, address: str) -> None:
     """Note that the user wants an email, if the limits allow one. The job runs either way."""
     if address == job.email and job.mail_state == Job.Mail.PENDING:

@@ -1,5 +1,6 @@
 """The database is the record of all work. The broker only carries hints about what to look at next."""
 
+import re
 import secrets
 from datetime import datetime, timedelta
 from typing import Any
@@ -43,6 +44,7 @@ class Job(models.Model):
     class Mail(models.TextChoices):
         NONE = ""
         PENDING = "pending"
+        SENDING = "sending"
         SENT = "sent"
         UNDELIVERABLE = "undeliverable"
         OVER_LIMIT = "over-limit"
@@ -50,8 +52,10 @@ class Job(models.Model):
 
     ACTIVE = (State.QUEUED, State.RUNNING)
     REVISABLE = (State.CHECKING, State.FAILED, State.CANCELLED)
+    UNSTARTED_DAYS = 7  # how long an upload is kept if its search is never started
 
     chunks: "models.Manager[Chunk]"
+    reruns: "models.Manager[Job]"
 
     owner_id = models.CharField(max_length=32, unique=True, default=new_secret)
     view_id = models.CharField(max_length=32, unique=True, default=new_secret)
@@ -63,13 +67,15 @@ class Job(models.Model):
 
     client = models.CharField(max_length=64, db_index=True)  # a keyed hash of the sender's address
     browser = models.CharField(max_length=64, blank=True, db_index=True)  # a hash of its cookie; empty for the API
-    disk_bytes = models.BigIntegerField(default=0)
+    disk_bytes = models.BigIntegerField(default=0)  # what it keeps
+    working_bytes = models.BigIntegerField(default=0)  # set aside for a search's chunks, until it ends
 
     inputs = models.JSONField(default=dict)  # field -> {"name": as uploaded, "path": inside the folder}
     options = models.JSONField(default=dict)
     confirmed = models.BooleanField(default=True)  # False until the user has seen the check page
     is_example = models.BooleanField(default=False)
-    source = models.ForeignKey("self", models.SET_NULL, null=True)  # the search whose predictor a prediction uses
+    source = models.ForeignKey("self", models.SET_NULL, null=True)  # the job whose predictor a prediction uses
+    original = models.ForeignKey("self", models.SET_NULL, null=True, related_name="reruns")  # what a rerun repeats
 
     dataset_key = models.CharField(max_length=64, blank=True)  # what the stored dataset was built from
     plan_key = models.CharField(max_length=64, blank=True)  # the code that planned the chunks
@@ -92,7 +98,8 @@ class Job(models.Model):
 
     @property
     def title(self) -> str:
-        return self.inputs["data"]["name"]
+        more = sum(bool(re.fullmatch(r"data_\d+", field)) for field in self.inputs)
+        return self.inputs["data"]["name"] + (f" and {more} more" if more else "")
 
     @property
     def owner_path(self) -> str:
@@ -104,7 +111,9 @@ class Job(models.Model):
 
     @property
     def expires(self) -> datetime | None:
-        return self.changed + timedelta(days=settings.RETENTION_DAYS) if settings.RETENTION_DAYS else None
+        limits = [settings.RETENTION_DAYS, 0 if self.confirmed else self.UNSTARTED_DAYS]
+        days = min(filter(None, limits), default=None)
+        return self.changed + timedelta(days=days) if days else None
 
     def as_finished_search(self) -> "Job":
         if self.kind != self.Kind.TRAIN or self.state != self.State.DONE:
@@ -124,12 +133,12 @@ class Chunk(models.Model):
         SEARCH = "search"
         REPORT = "report"
         PREDICT = "predict"
-        # Errands are done on a finished job, and their failure is not the job's.
+        # Follow-ups are done on a finished job, and their failure is not the job's.
         CANDIDATE = "candidate"
         ANNOTATE = "annotate"
         PNGS = "pngs"
 
-    ERRANDS = (Step.CANDIDATE, Step.ANNOTATE, Step.PNGS)
+    FOLLOW_UPS = (Step.CANDIDATE, Step.ANNOTATE, Step.PNGS)
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
     job_id: int
@@ -138,12 +147,23 @@ class Chunk(models.Model):
     queue = models.CharField(max_length=10)
     claim = models.CharField(max_length=16, blank=True)  # empty while it waits
     worker = models.CharField(max_length=40, blank=True)
-    due = models.DateTimeField()  # the end of the lease or, while it waits, when to send it again
-    tries = models.IntegerField(default=0)
-    error = models.TextField(blank=True)  # of an errand, kept for the request that waits on it
+    due = models.DateTimeField()  # the end of the lease or, while it waits, the earliest that it may start
+    tries = models.IntegerField(default=0)  # the attempts from which no worker has come back
+    waits_for_disk = models.BooleanField(default=False)
+    error = models.TextField(blank=True)  # of a follow-up, kept for its page
+    error_field = models.CharField(max_length=40, blank=True)
 
     def __str__(self) -> str:
         return f"Job {self.job_id}, {self.step}"
+
+
+class Turn(models.Model):
+    """Time that a worker has lately spent on a job. It outlives the job, or deleting jobs would win more turns."""
+
+    client = models.CharField(max_length=64)
+    job_number = models.BigIntegerField()
+    seconds = models.FloatField()
+    ended = models.DateTimeField(default=timezone.now, db_index=True)
 
 
 class Worker(models.Model):
@@ -172,4 +192,4 @@ class Trash(models.Model):
     """A folder with no job, which the sweep removes in case a crash cut its upload or its deletion short."""
 
     folder = models.CharField(max_length=16)
-    created = models.DateTimeField(default=timezone.now)
+    due = models.DateTimeField()  # when nothing can be writing to it any more

@@ -9,15 +9,17 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
-from jobs.models import new_secret
+from jobs.models import Job, new_secret
 
 COOKIE = "prophet_browser"
-COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+KEEP_COOKIE = "prophet_keep"
+KEPT_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 
 
 class Sender(NamedTuple):
     client: str
     cookie: str = ""  # empty for the API
+    is_kept: bool = False  # whether the browser keeps its list of jobs once it is closed
 
     @classmethod
     def of_api(cls, request: HttpRequest) -> "Sender":
@@ -25,15 +27,34 @@ class Sender(NamedTuple):
 
     @classmethod
     def of_browser(cls, request: HttpRequest) -> "Sender":
-        return cls(_client(request), request.COOKIES.get(COOKIE) or new_secret())
+        # With no public address, the site runs on the user's own computer, and the list is the way back to their work.
+        is_kept = KEEP_COOKIE in request.COOKIES or not settings.PUBLIC_URL
+        return cls(_client(request), request.COOKIES.get(COOKIE) or new_secret(), is_kept)
 
     @property
     def browser(self) -> str:
         return hashlib.sha256(self.cookie.encode()).hexdigest() if self.cookie else ""
 
     def remember(self, response: HttpResponse) -> HttpResponse:
-        response.set_cookie(COOKIE, self.cookie, COOKIE_SECONDS, secure=settings.HTTPS, httponly=True, samesite="Lax")
+        _set_cookie(response, COOKIE, self.cookie, KEPT_SECONDS if self.is_kept else None)
+        if self.is_kept:
+            _set_cookie(response, KEEP_COOKIE, "yes", KEPT_SECONDS)
         return response
+
+    def keep(self, response: HttpResponse) -> HttpResponse:
+        """The user says that the computer is theirs."""
+        return self._replace(is_kept=True).remember(response)
+
+    def forget(self, response: HttpResponse) -> HttpResponse:
+        """Empty the browser's list for good, even if its cookie comes back. The jobs and their links stay."""
+        Job.objects.filter(browser=self.browser).update(browser=new_secret())
+        for name in (COOKIE, KEEP_COOKIE):
+            response.delete_cookie(name, samesite="Lax")
+        return response
+
+
+def _set_cookie(response: HttpResponse, name: str, value: str, seconds: int | None) -> None:
+    response.set_cookie(name, value, seconds, secure=settings.HTTPS, httponly=True, samesite="Lax")
 
 
 def _client(request: HttpRequest) -> str:

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from django.core.files import File
 from django.db import OperationalError, transaction
+from django.utils import timezone
 
 from jobs import disk, files, limits, mail
 from jobs.models import Job, Trash
 from jobs.refusal import Refusal
-from jobs.runtime import dispatch
+from jobs.runtime import dispatch, workers
 from jobs.sender import Sender
 from predictor import example
 
@@ -51,7 +53,7 @@ def predict_example(sender: Sender, source: Job) -> Job:
 def rerun(sender: Sender, original: Job, submission: Submission, *, confirmed: bool) -> Job:
     """A new search on a finished one's files. Either can be deleted without harm to the other."""
     copied = {"inputs": original.inputs, "dataset_key": original.dataset_key, "is_example": original.is_example}
-    with _new_job(sender, Job.Kind.TRAIN, submission, confirmed=confirmed, **copied) as job:
+    with _new_job(sender, Job.Kind.TRAIN, submission, confirmed=confirmed, original=original, **copied) as job:
         for name in ["dataset.npz", *(stored["path"] for stored in job.inputs.values())]:
             files.share(original, job, name)
     return job
@@ -98,7 +100,7 @@ def delete(job: Job) -> None:
 
 @transaction.atomic
 def _delete_row(job: Job) -> None:
-    Trash.objects.create(folder=job.folder)
+    Trash.objects.create(folder=job.folder, due=workers.leases_from_now(1))
     for row in Job.objects.select_for_update().filter(pk=job.pk):
         row.delete()
 
@@ -109,7 +111,7 @@ def _new_job(sender: Sender, kind: str, submission: Submission, **fields: Any) -
     limits.check_disk(sender.client, submission.size)
     job = Job(kind=kind, client=sender.client, browser=sender.browser, **fields)
     job.options, job.source = submission.options, submission.source
-    trash = Trash.objects.create(folder=job.folder)
+    trash = Trash.objects.create(folder=job.folder, due=timezone.now() + timedelta(hours=1))
     try:
         yield job
         with limits.lock, transaction.atomic():

@@ -17,6 +17,9 @@ _DOING = {
     Chunk.Step.SEARCH: "Searching for the best predictor",
     Chunk.Step.REPORT: "Writing the report",
     Chunk.Step.PREDICT: "Reading the file and predicting",
+    Chunk.Step.CANDIDATE: "Fitting the candidate and saving it as a predictor",
+    Chunk.Step.ANNOTATE: "Updating the interpretation",
+    Chunk.Step.PNGS: "Drawing the plots as PNG",
 }
 
 
@@ -48,6 +51,14 @@ def status_of(job: Job) -> Status:
     if position:
         return Status(progress, f"Waiting for a worker: number {position} in the queue.", None, position)
     return Status(progress, _DOING[Chunk.Step(first.step)] + ".", _seconds_left(job))
+
+
+def status_of_follow_up(chunk: Chunk) -> Status:
+    if chunk.error:
+        return Status(0, chunk.error)
+    if chunk.claim:
+        return Status(0, _DOING[Chunk.Step(chunk.step)] + ".")
+    return Status(0, workers.notice() or "Waiting for a worker.")
 
 
 def _queue_position(chunk: Chunk) -> int:

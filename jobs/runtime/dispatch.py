@@ -53,8 +53,8 @@ def end(job: Job, state: str, message: str = "", field: str | None = None) -> No
 
 
 def fail_chunk(job: Job, chunk: Chunk, message: str, field: str | None = None) -> None:
-    if chunk.step in Chunk.ERRANDS:
-        Chunk.objects.filter(pk=chunk.pk).update(error=message.replace("\0", ""), claim="")
+    if chunk.step in Chunk.FOLLOW_UPS:
+        Chunk.objects.filter(pk=chunk.pk).update(error=message.replace("\0", ""), error_field=field or "", claim="")
         files.discard_inputs(job, chunk.arguments.get("inputs", {}))
     else:
         end(job, Job.State.FAILED, message, field)

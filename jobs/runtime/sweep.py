@@ -84,7 +84,7 @@ def tidy() -> None:
         for job in expired.exclude(state__in=Job.ACTIVE):
             services.delete(job)
     an_hour_ago = now - timedelta(hours=1)
-    for trash in Trash.objects.filter(created__lt=an_hour_ago):
+    for trash in Trash.objects.filter(due__lt=now):
         files.remove_job_folder(trash.folder)
         trash.delete()
     Chunk.objects.exclude(error="").filter(due__lt=an_hour_ago).delete()

@@ -137,7 +137,7 @@ def test_nothing_expires_unless_a_retention_time_is_set(client, train, settings)
 def test_sweep_removes_only_folders_known_to_be_abandoned(settings):
     for name in ("abandoned", "of-another-database"):
         (settings.MEDIA_ROOT / name).mkdir(parents=True)
-    Trash.objects.create(folder="abandoned", created=timezone.now() - timedelta(days=1))
+    Trash.objects.create(folder="abandoned", due=timezone.now())
     sweep.tidy()
     assert [folder.name for folder in stored_files(settings)] == ["of-another-database"]
 
