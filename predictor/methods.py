@@ -10,6 +10,7 @@ from typing import Any
 class Method:
     label: str
     help: str
+    description: str  # as a methods paragraph names it
     code: str  # "module:name" below predictor.fitting
 
     def load(self) -> Any:
@@ -32,54 +33,86 @@ def _load(code: str) -> Any:
 
 
 RANKERS = {
-    "f-ratio": Method("F-ratio", "Spread between the classes over spread within them.", "rankers.f_ratio:score"),
-    "t-test": Method("t-test", "Welch's t, which allows the classes different spreads.", "rankers.t_test:score"),
-    "wilcoxon": Method("Wilcoxon", "Compares ranks, so outliers matter little.", "rankers.wilcoxon:score"),
-    "info-gain": Method("Information gain", "How well a few cut-offs sort the classes.", "rankers.info_gain:score"),
-    "sam": Method("SAM", "Like a t-test, but wary of genes that barely vary.", "rankers.sam:score"),
-    "given": Method("Your gene list", "The genes that you supply, all of them.", "rankers.f_ratio:score"),
+    "f-ratio": Method(
+        "F-ratio", "Spread between the classes over spread within them.", "the F-ratio", "rankers.f_ratio:score"
+    ),
+    "t-test": Method(
+        "t-test",
+        "Welch's t, which allows the classes different spreads.",
+        "Welch's t statistic",
+        "rankers.t_test:score",
+    ),
+    "wilcoxon": Method(
+        "Wilcoxon",
+        "Compares ranks, so outliers matter little.",
+        "the Wilcoxon (Kruskal-Wallis) statistic",
+        "rankers.wilcoxon:score",
+    ),
+    "info-gain": Method(
+        "Information gain", "How well a few cut-offs sort the classes.", "information gain", "rankers.info_gain:score"
+    ),
+    "sam": Method(
+        "SAM", "Like a t-test, but wary of genes that barely vary.", "the SAM statistic", "rankers.sam:score"
+    ),
+    "given": Method(
+        "Your gene list", "The genes that you supply, all of them.", "the supplied list", "rankers.f_ratio:score"
+    ),
 }
 
 CLASSIFIERS = {
     "svm-linear": ClassifierMethod(
         "Linear SVM",
         "The widest straight boundary between the classes.",
+        "a linear support vector machine (SVM; C = 1)",
         "classifiers.svm:LINEAR",
         holds_training_values=True,
     ),
     "svm-rbf": ClassifierMethod(
         "Radial SVM",
         "A support vector machine with a curved boundary.",
+        "a radial support vector machine (SVM; C = 1)",
         "classifiers.svm:RBF",
         holds_training_values=True,
     ),
     "knn": ClassifierMethod(
-        "KNN", "A vote of the three most similar samples.", "classifiers.knn:KNN", holds_training_values=True
+        "KNN",
+        "A vote of the three most similar samples.",
+        "3-nearest neighbours (KNN)",
+        "classifiers.knn:KNN",
+        holds_training_values=True,
     ),
     "dlda": ClassifierMethod(
         "DLDA",
         "The nearest class average, with noisy genes counting less.",
+        "diagonal linear discriminant analysis (DLDA)",
         "classifiers.dlda:DLDA",
         holds_training_values=False,
     ),
     "pam": ClassifierMethod(
         "PAM",
         "The nearest class average, after shrinking weak genes away.",
+        "nearest shrunken centroids (PAM)",
         "classifiers.pam:PAM",
         holds_training_values=False,
     ),
     "som": ClassifierMethod(
         "SOM",
         "The nearest unit of a self-organising map of the samples.",
+        "a self-organising map (SOM)",
         "classifiers.som:SOM",
         holds_training_values=True,
     ),
     "forest": ClassifierMethod(
-        "Random forest", "A vote of 500 decision trees.", "classifiers.forest:FOREST", holds_training_values=False
+        "Random forest",
+        "A vote of 500 decision trees.",
+        "a random forest of 500 trees",
+        "classifiers.forest:FOREST",
+        holds_training_values=False,
     ),
     "elastic-net": ClassifierMethod(
         "Elastic net",
         "Penalised logistic regression that picks its own genes.",
+        "elastic-net logistic regression (alpha = 0.5), which selects its own genes",
         "classifiers.elastic_net:ELASTIC_NET",
         holds_training_values=False,
         picks_own_genes=True,
@@ -87,10 +120,13 @@ CLASSIFIERS = {
     "ridge": ClassifierMethod(
         "Ridge discriminant",
         "A weighted sum of many genes that allows for their correlations.",
+        "a ridge discriminant (penalised least squares on class indicators)",
         "classifiers.ridge:RIDGE",
         holds_training_values=False,
     ),
 }
+
+PORTABLE_GENES = 200  # the most genes of the gene pairs that a default search also saves
 
 # The "ranker" of a classifier that picks its own genes.
 OWN = "own"

@@ -1,5 +1,6 @@
 """The candidates of a search, and their scores on one split."""
 
+from collections.abc import Iterable
 from itertools import groupby, product
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from predictor.arrays import Floats, Ints
 from predictor.candidate import Candidate
-from predictor.fitting.classifiers import Classifier
+from predictor.fitting.classifiers import AssayClassifier, Classifier, OwnGenesClassifier, Parameters
 from predictor.fitting.features import Features, discretised, learn_cuts
 from predictor.fitting.selection import direction_ratios, top_genes
 from predictor.fitting.training import Training
@@ -31,7 +32,14 @@ def list_candidates(options: Options, n_usable: int, n_given: int) -> tuple[Cand
         for size in ([n_given] if ranker == "given" else sizes)
     ]
     own = [name for name in options.classifiers if name in PICKS_OWN_GENES]
-    return (*candidates, *(Candidate(OWN, "all", size, False, False, name) for name in own for size in sizes))
+    return (*candidates, *(candidate for name in own for candidate in own_candidates(name, sizes)))
+
+
+def own_candidates(classifier: str, sizes: Iterable[int]) -> tuple[Candidate, ...]:
+    """Those of a classifier that picks its genes. One that needs no other gene compares its own, so takes two."""
+    fewest = 2 if CLASSIFIERS[classifier].needs_only_own_genes else 1
+    possible = sorted({max(size, fewest) for size in sizes})
+    return tuple(Candidate(OWN, "all", size, False, False, classifier) for size in possible)
 
 
 class GeneChooser(NamedTuple):
@@ -67,13 +75,14 @@ class _GeneList(NamedTuple):
 
 class Grid:
     def __init__(self, candidates: tuple[Candidate, ...], chooser: GeneChooser) -> None:
-        self.candidates, self.chooser = candidates, chooser
-        lists: dict[tuple[str, str], _GeneList] = {}
+        self.candidates = candidates
+        self.chooser = chooser
+        lists: dict[tuple[object, ...], _GeneList] = {}
         row = 0
         for _, same in groupby(candidates, lambda candidate: candidate._replace(n_genes=0)):
             first, *_ = family = list(same)
             new = _GeneList(first.ranker, first.direction, np.array([member.n_genes for member in family]), [])
-            gene_list = lists.setdefault((first.ranker, first.direction), new)
+            gene_list = lists.setdefault((first.ranker, first.direction, *new.sizes), new)
             gene_list.procedures.append(_Procedure(first, slice(row, row + len(family))))
             row += len(family)
         self.gene_lists = list(lists.values())
@@ -81,11 +90,15 @@ class Grid:
     def evaluate(self, training: Training, queries: Ints, genes_out: list[Ints] | None = None) -> Floats:
         """Fit every candidate: candidates x queries x classes scores. `genes_out` collects each candidate's genes."""
         scores = np.empty((len(self.candidates), len(queries), len(training.members.sizes)))
+        chosen: dict[int, Ints] = {}
         for gene_list in self.gene_lists:
             evaluate = _evaluate_own if gene_list.ranker == OWN else self._evaluate_ranked
             genes = evaluate(training, queries, gene_list, scores)
             if genes_out is not None:
-                genes_out += genes
+                rows = (row for _, rows in gene_list.procedures for row in range(rows.start, rows.stop))
+                chosen.update(zip(rows, genes, strict=True))
+        if genes_out is not None:
+            genes_out += (chosen[row] for row in range(len(scores)))
         return scores
 
     def _evaluate_ranked(self, training: Training, queries: Ints, gene_list: _GeneList, scores: Floats) -> list[Ints]:
@@ -106,10 +119,23 @@ def _evaluate_own(training: Training, queries: Ints, gene_list: _GeneList, score
     for candidate, rows in gene_list.procedures:
         classifier = CLASSIFIERS[candidate.classifier].load()
         for out, (genes, parameters) in zip(scores[rows], classifier.path(training, gene_list.sizes), strict=True):
-            query = training.expression.values[np.ix_(queries, genes)]
-            out[:] = classifier.score(parameters, query, out.shape[1]) if len(genes) else largest_class(training)
+            if len(genes):
+                query = _own_query(classifier, parameters, training, queries, genes)
+                out[:] = classifier.score(parameters, query, out.shape[1])
+            else:
+                out[:] = largest_class(training)
             chosen.append(genes)
     return chosen
+
+
+def _own_query(
+    classifier: OwnGenesClassifier, parameters: Parameters, training: Training, queries: Ints, genes: Ints
+) -> Floats:
+    if not isinstance(classifier, AssayClassifier):
+        return training.expression.values[np.ix_(queries, genes)]
+    readings = training.readings
+    assert readings is not None
+    return classifier.levels(parameters, readings.take(queries, genes), readings.data_type)
 
 
 def largest_class(training: Training) -> Floats:
@@ -119,12 +145,14 @@ def largest_class(training: Training) -> Floats:
 
 
 def _sweep(classifier: Classifier, features: Features, sizes: Ints, out: Floats) -> None:
-    n_features, n_constant = features.values.shape[1], features.leading_constants()
+    n_features = features.values.shape[1]
+    n_constant = features.leading_constants()
     if sizes[-1] <= n_features and not n_constant:
         classifier.sweep(features, sizes, out)
         return
     sizes = np.minimum(sizes, n_features)
-    first, end = np.count_nonzero(sizes <= n_constant), int(sizes.argmax()) + 1
+    first = np.count_nonzero(sizes <= n_constant)
+    end = int(sizes.argmax()) + 1
     out[:first] = largest_class(features.training)
     if first < end:
         classifier.sweep(features, sizes[first:end], out[first:end])

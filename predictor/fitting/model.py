@@ -1,4 +1,4 @@
-"""One candidate, fitted: the part of a predictor that turns transformed values into scores."""
+"""One candidate, fitted: the part of a predictor that turns values into scores."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,10 +7,11 @@ import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.candidate import Candidate
+from predictor.data_types import DATA_TYPES
 from predictor.dataset import Dataset
 from predictor.errors import InputError
 from predictor.fitting.blas import one_blas_thread
-from predictor.fitting.classifiers import Formula, Parameters
+from predictor.fitting.classifiers import AssayClassifier, Formula, Parameters
 from predictor.fitting.features import Features, added, discretised, learn_cuts
 from predictor.fitting.grid import largest_class
 from predictor.fitting.problem import Problem
@@ -24,19 +25,39 @@ class Model:
     candidate: Candidate
     classes: tuple[str, ...]
     genes: tuple[str, ...]  # best first
-    means: Floats  # per gene, for gaps
+    means: Floats  # per gene, after the transform; they fill gaps unless there is a `data_type`
     cuts: Floats | None  # genes x cuts, if discretised; infinity where a gene has fewer
     parameters: Parameters | None  # None if no gene was usable
     fallback: Floats  # the scores in that case
+    # None if it takes transformed values. Else it takes its genes' values as read, and was trained on this type.
+    data_type: str | None = None
 
-    def scores(self, values: Floats) -> Floats:
-        """Samples x classes, from transformed samples x `genes` values. The call is the first highest."""
+    def scores(self, values: Floats, data_type: str | None = None) -> Floats:
+        """Samples x classes, from samples x `genes` values. The call is the first highest.
+
+        Values as read may be of another `data_type` than the training data.
+        """
         if values.ndim != 2 or values.shape[1] != len(self.genes):
             raise ValueError(f"Expected samples x {len(self.genes)} genes, got {values.shape}.")
         if self.parameters is None:
             return np.tile(self.fallback, (len(values), 1))
-        features = _features(np.where(np.isnan(values), self.means, values), self.cuts, self.candidate.add)
+        if self.data_type:
+            features = self.levels(values, data_type)
+        else:
+            features = _features(np.where(np.isnan(values), self.means, values), self.cuts, self.candidate.add)
         return _classifier(self.candidate).score(self.parameters, features, len(self.classes))
+
+    def levels(self, values: Floats, data_type: str | None = None) -> Floats:
+        """Values as read, such that higher means more. A panel's are in log2, less the sample's amount of RNA."""
+        if self.parameters is None:
+            return values
+        return _classifier(self.candidate).levels(self.parameters, values, data_type or self.data_type)
+
+    def support(self, values: Floats, data_type: str | None = None) -> Floats:
+        """Per sample, the share of the model that its values as read can use. At 0, its scores mean nothing."""
+        if self.parameters is None:
+            return np.ones(len(values))
+        return _classifier(self.candidate).support(self.parameters, self.levels(values, data_type), len(self.classes))
 
     def formula(self) -> Formula | None:
         if self.parameters is None or self.cuts is not None:
@@ -55,6 +76,7 @@ class Model:
             "cuts": None if self.cuts is None else [row[np.isfinite(row)].tolist() for row in self.cuts],
             "parameters": self.parameters and {name: array.tolist() for name, array in self.parameters.items()},
             "fallback": self.fallback.tolist(),
+            "data_type": self.data_type,
         }
 
     @classmethod
@@ -67,15 +89,22 @@ class Model:
             cuts = _cuts(data["cuts"], len(genes)) if candidate.discretise else None
             parameters = None if data["parameters"] is None else _parameters(candidate, data["parameters"], axes)
             means, fallback = _array(data["means"], ("genes",), axes), _array(data["fallback"], ("classes",), axes)
+            data_type = data.get("data_type")
+            is_assay = isinstance(_classifier(candidate), AssayClassifier)
+            _require(data_type in (DATA_TYPES if is_assay else (None,)), "its kind of data is wrong")
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)[:200]
             raise InputError(f"The predictor's model is damaged: {cause}.", "predictor") from None
-        return cls(candidate, classes, genes, means, cuts, parameters, fallback)
+        return cls(candidate, classes, genes, means, cuts, parameters, fallback, data_type)
 
 
 def fit_model(dataset: Dataset, options: Options, candidate: Candidate) -> Model:
     """Fit a candidate on all samples, with the kernels of the search."""
-    problem = Problem(dataset, options)
+    return fit_problem(Problem(dataset, options), candidate)
+
+
+def fit_problem(problem: Problem, candidate: Candidate) -> Model:
+    dataset = problem.dataset
     training = problem.training(dataset.y, np.ones_like(dataset.y))
     if candidate.ranker == OWN:
         [(genes, parameters)] = _classifier(candidate).path(training, np.array([candidate.n_genes]))
@@ -85,7 +114,8 @@ def fit_model(dataset: Dataset, options: Options, candidate: Candidate) -> Model
         cuts, parameters = fit_on_genes(training, genes, candidate)
     names = tuple(dataset.genes[gene] for gene in problem.genes[genes])
     means = np.nanmean(problem.expression.values[:, genes], axis=0)
-    return Model(candidate, dataset.classes, names, means, cuts, parameters, largest_class(training))
+    data_type = problem.readings.data_type if CLASSIFIERS[candidate.classifier].needs_only_own_genes else None
+    return Model(candidate, dataset.classes, names, means, cuts, parameters, largest_class(training), data_type)
 
 
 def fit_on_genes(training: Training, genes: Ints, candidate: Candidate) -> tuple[Floats | None, Parameters | None]:

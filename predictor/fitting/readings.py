@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Floats, Ints
+from predictor.dataset import Dataset
 
 UNLOGGED = ("counts", "intensities")
-DATA_TYPES = (*UNLOGGED, "log", "ct")
 
 
 class Readings(NamedTuple):
@@ -15,12 +15,19 @@ class Readings(NamedTuple):
 
     values: Floats  # the dataset's samples x genes, NaN for a gap
     genes: Ints  # the dataset's index of each column of the search
-    data_type: str  # one of DATA_TYPES
+    data_type: str
     references: Ints  # the reference genes, as columns of the search
 
+    @classmethod
+    def of(cls, dataset: Dataset, genes: Ints) -> "Readings":
+        references = np.flatnonzero(np.isin(genes, dataset.reference_columns))
+        if len(set(dataset.cohort_types.values())) > 1:  # cohorts of several kinds meet only as logs
+            return cls(dataset.transformed("auto"), genes, "log", references)
+        return cls(dataset.values, genes, dataset.data_type, references)
+
     def take(self, samples: Ints, columns: Ints) -> Floats:
-        """Samples x columns, `rising`."""
-        return rising(self.values[np.ix_(samples, self.genes[columns])], self.data_type)
+        """Samples x columns."""
+        return self.values[samples[:, None], self.genes[columns]]
 
 
 def rising(values: Floats, data_type: str) -> Floats:

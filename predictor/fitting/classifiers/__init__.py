@@ -47,3 +47,12 @@ class OwnGenesClassifier(Scorer):
     """A classifier that picks its genes. For each cap on their number, `path` gives the genes and the parameters."""
 
     path: Callable[[Training, Ints], list[tuple[Ints, Parameters]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AssayClassifier(OwnGenesClassifier):
+    """A classifier that needs no gene but its own. It takes their values as read, with NaN for one that is absent."""
+
+    # From the values as read and their data type to what `score` and `support` take. Higher means more RNA.
+    levels: Callable[[Parameters, Floats, str], Floats]
+    support: Callable[[Parameters, Floats, int], Floats]  # per query row: the share of the model that it can use
