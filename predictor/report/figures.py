@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from matplotlib.figure import Figure
-
 from predictor.report.findings import Findings
 from predictor.report.plots import calibration, enrichment, gene_counts, heat_map, permutation, roc, spread
 from predictor.report.plots.canvas import Picture, render
+from predictor.report.plots.shapes import Drawing
 
 
 def result_pictures(findings: Findings, file_format: str = "svg") -> dict[str, Picture]:
     result, dataset = findings.result, findings.dataset
-    plots: dict[str, Callable[[], Figure]] = {
+    plots: dict[str, Callable[[], Drawing]] = {
         "calibration": partial(calibration.draw, findings.reliability, len(dataset.classes)),
         "gene-counts": partial(gene_counts.draw, result),
     }

@@ -1,24 +1,32 @@
-"""The probability given to calls, against how often they were right."""
+"""Probabilities, against how often they came true."""
 
-from matplotlib.figure import Figure
+from collections.abc import Sequence
 
 from predictor.diagnostics.reliability import Bin
-from predictor.report.plots.canvas import COLOURS, HALF, MUTED, Legend, Style, as_percent, single_plot
+from predictor.report.plots.axes import Axes, Axis, percent_axis, share_axis
+from predictor.report.plots.canvas import COLOURS, DIAGONAL, HALF, add_legend, series_style
+from predictor.report.plots.shapes import Drawing, Pen
 
-_POINT: Style = {"color": COLOURS[0], "marker": "o", "linestyle": ""}
-_IDEAL: Style = {"color": MUTED, "linewidth": 0.8, "linestyle": ":"}
 
-
-def draw(bins: list[Bin], n_classes: int) -> Figure:
-    legend = Legend(["95% interval", "Ideal"], [_POINT | {"linestyle": "-"}, _IDEAL], HALF)
-    figure, axes = single_plot(HALF, 2.9, "Probability given to the call", "Calls that were right", below=legend.height)
-    claimed = [item.claimed for item in bins]
+def draw(bins: list[Bin], n_classes: int) -> Drawing:
     right, low, high = zip(*(item.right for item in bins), strict=True)
-    axes.plot([0, 1], [0, 1], **_IDEAL)
-    axes.vlines(claimed, low, high, color=COLOURS[0], linewidth=1.2)
-    axes.plot(claimed, right, **_POINT)
-    axes.set(xlim=(1 / n_classes - 0.02, 1.02), ylim=(-0.02, 1.02))
-    as_percent(axes.xaxis)
-    as_percent(axes.yaxis)
-    legend.draw(figure)
-    return figure
+    claimed = [item.claimed for item in bins]
+    x = percent_axis(min(1 / n_classes, *claimed) - 0.02, 1.02, "Probability given to the call")
+    return draw_bins(x, "Calls that were right", claimed, right, low, high)
+
+
+def draw_bins(
+    x: Axis,
+    y_label: str,
+    claimed: Sequence[float],
+    observed: Sequence[float],
+    low: Sequence[float],
+    high: Sequence[float],
+) -> Drawing:
+    axes = Axes.alone(HALF, 278, x, share_axis(y_label))
+    ideal = [max(x.start, 0), 1]
+    axes.line(ideal, ideal, DIAGONAL)
+    axes.segments(claimed, low, claimed, high, Pen(COLOURS[0]))
+    axes.line(claimed, observed, series_style(0))
+    add_legend(axes.drawing, [("95% interval", series_style(0, width=1.5)), ("Ideal", DIAGONAL)])
+    return axes.drawing

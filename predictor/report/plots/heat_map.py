@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba_array
-from matplotlib.figure import Figure
 
 from predictor.arrays import Array, Floats
 from predictor.dataset import Dataset
 from predictor.diagnostics.signature import unit_columns
-from predictor.report.plots.canvas import CHARACTER, WIDE, Legend, add_axes, series_style, short
+from predictor.report.plots.canvas import CHARACTER, COLOURS, SQUARE, WIDE, Style, add_legend, short
+from predictor.report.plots.shapes import Drawing, Lines, Pen, Text
 
 MOST_GENES = 40
+MOST_SAMPLES = 400  # more columns could not be told apart
 _EDGES = (-1.5, -0.5, 0.5, 1.5)  # standard deviations from the gene's mean
 _LEVELS = {
     "Very low": "#2166ac",
@@ -22,7 +21,8 @@ _LEVELS = {
     "Very high": "#b2182b",
     "Missing": "#777777",
 }
-_ROW = 0.175  # inches
+_ROW = 17
+_TOP = 36
 
 
 def levels(values: Floats) -> Array:
@@ -31,36 +31,42 @@ def levels(values: Floats) -> Array:
     return np.where(np.isnan(values), len(_EDGES) + 1, np.digitize(scores, _EDGES))
 
 
-def draw(values: Floats, genes: Sequence[str], dataset: Dataset) -> Figure:
+def draw(values: Floats, genes: Sequence[str], dataset: Dataset) -> Drawing:
     """`values` is samples x `genes`."""
-    grid = levels(values)[np.argsort(dataset.y, kind="stable")].T
-    colours = list(_LEVELS.values())[: max(grid.max(), len(_EDGES)) + 1]
-    squares = [{"color": colour, "marker": "s", "markersize": 10, "linestyle": ""} for colour in colours]
-    legend = Legend(list(_LEVELS)[: len(colours)], [square | {"mec": "#bbbbbb"} for square in squares], WIDE)
-    names = [short(gene, 28) for gene in genes]
-    left = 0.25 + CHARACTER * max(map(len, names))
-    width, height = WIDE - left - 0.2, max(_ROW * len(genes), 0.6)
-    classes = [short(name, 20) for name in dataset.classes]
-    sizes = np.array(list(dataset.class_sizes.values()))
-    fit = all(CHARACTER * len(name) < room for name, room in zip(classes, width * sizes / sizes.sum(), strict=True))
-    above = 0.4 if fit else 0.3 + CHARACTER * max(map(len, classes))
-    figure = Figure((WIDE, legend.height + height + above + 0.1))
-    axes = add_axes(figure, left, legend.height + 0.1, width, height)
-    pixels = (255 * to_rgba_array(colours)).round().astype(np.uint8)[grid]
-    axes.imshow(pixels, interpolation="none", aspect="auto", extent=(0, grid.shape[1], len(genes), 0))
-    axes.set_axis_off()
-    for row, name in enumerate(names):
-        axes.text(-0.008, row + 0.5, name, ha="right", va="center", size=9, transform=axes.get_yaxis_transform())
-    _mark_classes(axes, classes, sizes, height, upright=not fit)
-    legend.draw(figure)
-    return figure
+    by_class = np.argsort(dataset.y, kind="stable")
+    shown = by_class[np.linspace(0, len(by_class) - 1, min(len(by_class), MOST_SAMPLES)).round().astype(int)]
+    grid = levels(values)[shown].T
+    names = [short(gene, 30) for gene in genes]
+    left = 20 + CHARACTER * max(map(len, names))
+    edges = np.linspace(left, WIDE - 20, len(shown) + 1)
+    drawing = Drawing(WIDE, _TOP + _ROW * len(genes) + 10)
+    used = list(_LEVELS.items())[: max(grid.max(), len(_EDGES)) + 1]
+    for level, (_, colour) in enumerate(used):
+        drawing.shapes.append(Lines(_runs(grid == level, edges), Pen(colour, _ROW)))
+    drawing.shapes += [Text(left - 6, _TOP + _ROW * row + 13, name, "end", size=12) for row, name in enumerate(names)]
+    ends = edges[np.searchsorted(dataset.y[shown], np.arange(len(dataset.classes) + 1))]
+    class_keys = _mark_classes(drawing, dataset.classes, ends)
+    add_legend(drawing, [(name, Style(None, 7 * SQUARE, Pen("#bbbbbb", 1, fill=colour))) for name, colour in used])
+    if class_keys:
+        add_legend(drawing, class_keys)
+    return drawing
 
 
-def _mark_classes(axes: Axes, classes: list[str], sizes: Array, height: float, upright: bool) -> None:
-    ends, across = sizes.cumsum(), axes.get_xaxis_transform()
-    colours = [series_style(index)["color"] for index in range(len(classes))]
-    band = np.full(len(classes), 1 + 0.08 / height)
-    axes.hlines(band, ends - sizes, ends, colors=colours, linewidth=6, transform=across, clip_on=False)
-    axes.vlines(ends[:-1], 0, 1 + 0.14 / height, color="white", linewidth=2.5, transform=across, clip_on=False)
-    for name, middle in zip(classes, ends - sizes / 2, strict=True):
-        axes.text(middle, 1 + 0.16 / height, name, ha="center", va="bottom", rotation=90 * upright, transform=across)
+def _runs(cells: Array, edges: Floats) -> Floats:
+    """A level line through each run of true cells in a row."""
+    rows, columns = np.nonzero(np.diff(cells, prepend=False, append=False))
+    return np.column_stack([edges[columns], _TOP + _ROW * (rows + 0.5)]).reshape(-1, 2, 2)
+
+
+def _mark_classes(drawing: Drawing, classes: Sequence[str], ends: Floats) -> list[tuple[str, Style]]:
+    """Name each class above its samples. If a name has no room, number them all, and return their legend."""
+    fit = all(CHARACTER * len(name) < room for name, room in zip(classes, np.diff(ends), strict=True))
+    keys = []
+    for index, name in enumerate(classes):
+        start, end = ends[index : index + 2]
+        band = Style(Pen(COLOURS[index % len(COLOURS)], 8))
+        drawing.shapes += band.shapes(np.array([[start, _TOP - 7], [end, _TOP - 7]]))
+        drawing.shapes.append(Lines(np.array([[[start, _TOP - 12], [start, drawing.height]]]), Pen("#ffffff", 3)))
+        drawing.shapes.append(Text((start + end) / 2, _TOP - 17, short(name, 120) if fit else str(index + 1), "middle"))
+        keys.append((f"{index + 1}: {name}", band))
+    return [] if fit else keys

@@ -1,25 +1,21 @@
 """The errors of searches on shuffled labels, beside the real one."""
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from predictor.arrays import Floats
-from predictor.report.plots.canvas import COLOURS, HALF, Legend, Style, as_percent, single_plot
+from predictor.report.plots.axes import Axes, number_axis, percent_axis
+from predictor.report.plots.canvas import COLOURS, FAINT, HALF, Style, add_legend
+from predictor.report.plots.shapes import Drawing, Pen
 
-_SHUFFLED: Style = {"color": "#aab4c0", "linewidth": 7}
-_REAL: Style = {"color": COLOURS[1], "linewidth": 2}
+_REAL = Style(Pen(COLOURS[1], 2.5))
 
 
-def draw(errors: Floats, headline: float, metric: str) -> Figure:
-    legend = Legend(["Shuffled labels", "Your labels"], [_SHUFFLED, _REAL], HALF)
-    figure, axes = single_plot(HALF, 2.0, metric.capitalize(), "Searches", below=legend.height)
+def draw(errors: Floats, headline: float, metric: str) -> Drawing:
     # The edges lie off the round numbers that errors often are.
     counts, edges = np.histogram(errors, np.linspace(-0.0126, 1.0124, 42))
-    axes.stairs(counts, edges, fill=True, color=_SHUFFLED["color"])
-    axes.axvline(headline, **_REAL)
-    axes.set_xlim(-0.02, max(errors.max(), headline) + 0.05)
-    as_percent(axes.xaxis)
-    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    legend.draw(figure)
-    return figure
+    x = percent_axis(-0.02, max(errors.max(), headline) + 0.05, metric.capitalize())
+    axes = Axes.alone(HALF, 192, x, number_axis(0, 1.05 * counts.max(), "Searches", least_step=1))
+    axes.line(np.minimum(edges, x.end).repeat(2), np.pad(counts.repeat(2), 1), Style(Pen(None, fill=FAINT)))
+    axes.vertical(headline, _REAL)
+    add_legend(axes.drawing, [("Shuffled labels", Style(Pen(FAINT, 9))), ("Your labels", _REAL)])
+    return axes.drawing

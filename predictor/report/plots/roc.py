@@ -1,26 +1,24 @@
 """ROC curves."""
 
-from matplotlib.figure import Figure
+import numpy as np
 
 from predictor.diagnostics.roc import Roc
-from predictor.report.plots.canvas import COLOURS, DASHES, HALF, MUTED, Legend, Style, as_percent, short, single_plot
+from predictor.report.plots.axes import Axes, share_axis
+from predictor.report.plots.canvas import COLOURS, DIAGONAL, HALF, Style, add_legend
+from predictor.report.plots.shapes import Drawing, Pen
+
+_DASHES = ((), (8, 4), (2, 3))
 
 
-def draw(rocs: dict[str, Roc]) -> Figure:
-    names = [f"{short(name, 16)} {curve.auc.estimate:.2f}" for name, curve in rocs.items()]
-    if len(rocs) == 1:
-        names = [f"{short(name)}: AUC {curve.auc.estimate:.2f}" for name, curve in rocs.items()]
-    styles: list[Style] = [
-        {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)], "linewidth": 1.8}
-        for index in range(len(rocs))
-    ]
-    legend = Legend(names, styles, HALF)
-    figure, axes = single_plot(HALF, 2.9, "False alarms (1 − specificity)", "Sensitivity", below=legend.height)
-    axes.plot([0, 1], [0, 1], color=MUTED, linewidth=0.8, linestyle=":")
-    for curve, style in zip(rocs.values(), styles, strict=True):
-        axes.plot(curve.false_positive, curve.true_positive, **style)
-    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-    as_percent(axes.xaxis)
-    as_percent(axes.yaxis)
-    legend.draw(figure)
-    return figure
+def draw(rocs: dict[str, Roc]) -> Drawing:
+    axes = Axes.alone(HALF, 278, share_axis("False alarms (1 − specificity)"), share_axis("Sensitivity"))
+    axes.line([0, 1], [0, 1], DIAGONAL)
+    keys = []
+    for index, (name, curve) in enumerate(rocs.items()):
+        style = Style(Pen(COLOURS[index % len(COLOURS)], 2.4, _DASHES[index % len(_DASHES)]))
+        # Steps too small to see are left out: a bootstrap makes many thousands.
+        _, shown = np.unique((curve.false_positive + curve.true_positive).round(3), return_index=True)
+        axes.line(curve.false_positive[shown], curve.true_positive[shown], style)
+        keys.append((f"{name}: AUC {curve.auc.estimate:.2f}", style))
+    add_legend(axes.drawing, keys)
+    return axes.drawing
