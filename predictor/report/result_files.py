@@ -30,7 +30,10 @@ def write_result(
     For the site, write `page.html` too: the report's body, to be put in a page.
     """
     folder = Path(folder)
-    predictors = {saved.file: build_predictor(result, dataset, saved.candidate) for saved in saved_predictors(result)}
+    predictors = {
+        saved.file: build_predictor(result, dataset, saved.candidate, gene_map=annotation and annotation.gene_map)
+        for saved in saved_predictors(result)
+    }
     files = _report_files(Findings(result, dataset, annotation or Annotation()), predictors, for_site)
     write_files(folder, files, outdated=(*PREDICTORS, *OPTIONAL_TABLES, *PLOTS))
     for name, predictor in predictors.items():
