@@ -7,7 +7,7 @@ from predictor.errors import InputError
 from predictor.methods import CLASSIFIERS, PICKS_OWN_GENES, RANKERS
 from predictor.metrics import METRICS, Metric
 from predictor.option_set import OptionSet, option, parse_share
-from predictor.presets import PRESETS
+from predictor.presets import PRESETS, panel_grid
 from predictor.schemes import FITTING_OUTER, INNER, OUTER, Scheme
 
 RATES = ("sensitivity", "specificity")
@@ -62,6 +62,18 @@ class Options(OptionSet):
     ignore: tuple[str, ...] = option(
         "reading", "Ignore", "Columns or rows that are neither samples nor genes.", many=True, default=()
     )
+    value_column: str | None = option(
+        "reading", "Values", "Which measure to read, where a file has several for each sample, such as NumReads or TPM."
+    )
+    cls_codes: str | None = option(
+        "reading",
+        "CLS codes",
+        "Which class the first name in a CLS file belongs to.",
+        {"by-number": "Code 0, as in GenePattern", "by-order": "The first code met, as in GSEA"},
+    )
+    keep_genes: tuple[str, ...] = option(
+        "study", "Keep as genes", "Columns that were set aside, but are genes after all.", many=True, default=()
+    )
     data_type: str = option(
         "study",
         "Kind of data",
@@ -109,6 +121,10 @@ class Options(OptionSet):
             "log2-floor": "log2 with a floor of 20, for background-subtracted intensities",
             "log-cpm": "log2 counts per million, for RNA-seq counts",
             "rank": "Rank within each sample, to cross platforms",
+            "delta-ct": "Minus delta Ct, for qPCR",
+            "log-ratio": "log2 against the reference genes",
+            "centre": "Logs less the reference genes",
+            "asinh": "Inverse hyperbolic sine, for values around zero",
         },
         default="auto",
     )
@@ -200,6 +216,12 @@ class Options(OptionSet):
             object.__setattr__(self, "operating_point", f"{target.rate}={target.share}")
 
     @property
+    def reading(self) -> dict[str, Any]:
+        """The keywords of `read_table`."""
+        names = ["class_column", *(name for name, spec in self.specs().items() if spec.section == "reading")]
+        return {name: getattr(self, name) for name in names}
+
+    @property
     def target(self) -> Target | None:
         """The operating point, taken apart."""
         if self.operating_point is None:
@@ -231,9 +253,19 @@ class Options(OptionSet):
         every = {name for scheme in (*INNER.values(), *OUTER.values()) for name in scheme.settings}
         return every - {*self.inner_scheme.settings, *self.outer_scheme.settings}
 
-    def resolved(self, n_classes: int = 2) -> "Options":
+    @property
+    def needs_only_own_genes(self) -> bool:
+        """Whether every classifier calls a sample from its own few genes."""
+        return bool(self.classifiers) and all(CLASSIFIERS[name].needs_only_own_genes for name in self.classifiers or ())
+
+    @property
+    def learns_from_scores(self) -> bool:
+        """Whether a threshold or the covariates' weights are learnt from the inner loop's held-out scores."""
+        return bool(self.operating_point or self.covariates)
+
+    def resolved(self, n_classes: int = 2, n_cohorts: int = 0) -> "Options":
         """These options with the preset filled in. Raises `InputError` if they do not go together."""
-        preset = PRESETS[self.preset] | self._implied_grid(n_classes) | self._implied_schemes()
+        preset = PRESETS[self.preset] | self._implied_grid(n_classes) | self._implied_schemes(n_cohorts)
         options = replace(self, **{name: value for name, value in preset.items() if getattr(self, name) is None})
         options._check_together(n_classes)
         return options
@@ -243,6 +275,8 @@ class Options(OptionSet):
         grid = {name: PRESETS[self.preset][name] for name in ("classifiers", "directions")}
         if self.genes:
             grid["rankers"] = ("given",)
+        if self.panel_size:
+            return grid | panel_grid(self.panel_size, len(self.reference_genes))
         if self.genes or "all" not in (self.directions or ("all",)) or "yes" in (self.discretise, self.add):
             # A classifier that picks its own genes would ignore what was asked for.
             grid["classifiers"] = tuple(name for name in grid["classifiers"] if name not in PICKS_OWN_GENES)
@@ -254,12 +288,25 @@ class Options(OptionSet):
             grid["add"] = "no"
         return grid
 
-    def _implied_schemes(self) -> dict[str, Any]:
+    def _implied_schemes(self, n_cohorts: int) -> dict[str, Any]:
         if self.outer and not self.outer_scheme.refits:
             return {"inner": "bootstrap"}
-        if self.inner and self.inner != PRESETS[self.preset]["inner"]:
-            return {"outer": FITTING_OUTER[self.inner]}
-        return {}
+        if n_cohorts > 1:
+            return {"outer": "cohorts"}
+        preset = PRESETS[self.preset]
+        outer = FITTING_OUTER[self.inner] if self.inner and self.inner != preset["inner"] else preset["outer"]
+        return {"outer": "kfold" if self.learns_from_scores and not OUTER[outer].refits else outer}
+
+    def _check_panel(self, size: int) -> None:
+        if size <= len(self.reference_genes):
+            message = f"A panel of {size} genes has no room beside its {len(self.reference_genes)} reference genes."
+            raise InputError(message, "panel_size")
+        if not self.needs_only_own_genes:
+            raise InputError(
+                "A panel is built by a method that needs no other gene. Leave the classifiers open.", "classifiers"
+            )
+        if max(self.sizes or ()) > size:
+            raise InputError(f"No gene count may be above the panel size, {size}.", "sizes")
 
     def _check_together(self, n_classes: int) -> None:
         if not self.outer_scheme.refits and not self.inner_scheme.is_bootstrap:
@@ -268,6 +315,14 @@ class Options(OptionSet):
                 "reports too low an error on pure noise. Choose nested k-fold or nested leave-one-out.",
                 "outer",
             )
+        if self.learns_from_scores and not self.outer_scheme.refits:
+            raise InputError(
+                "Bootstrap bias correction cannot judge a threshold or covariates, since it fits nothing anew. "
+                "Choose nested k-fold or nested leave-one-out.",
+                "outer",
+            )
+        if self.panel_size:
+            self._check_panel(self.panel_size)
         if n_classes > 2 and self.directions != ("all",):
             raise InputError(f"A direction needs two classes, and the data has {n_classes}.", "directions")
         if n_classes > 2 and self.operating_point:
@@ -276,7 +331,7 @@ class Options(OptionSet):
             raise InputError("Adding genes up needs two classes and a direction: higher or lower.", "add")
         if "given" in (self.rankers or ()) and not self.genes:
             raise InputError("Your gene list is among the rankers, but there is no list.", "genes")
-        if self.genes and PICKS_OWN_GENES.issuperset(self.classifiers or ()):
+        if self.genes and PICKS_OWN_GENES.issuperset(self.classifiers or ()) and not self.needs_only_own_genes:
             raise InputError("These classifiers pick their own genes, so they cannot use your list.", "classifiers")
         if self.genes and "given" not in (self.rankers or ()):
             raise InputError("A gene list is used only if it is among the rankers. Add it there.", "rankers")

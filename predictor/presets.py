@@ -2,10 +2,9 @@
 
 from typing import Any
 
-_COMMON = {
-    "directions": ("all",),
-    "discretise": "no",
-    "add": "no",
+PLAIN_GRID: dict[str, Any] = {"directions": ("all",), "discretise": "no", "add": "no"}
+
+_COMMON = PLAIN_GRID | {
     "bootstraps": 100,
     "folds": 5,
     "repeats": 2,
@@ -46,3 +45,11 @@ PRESETS: dict[str, dict[str, Any]] = {
         "outer": "bbc",
     },
 }
+
+_PANEL_SIZES = (2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 75, 100, 150)
+
+
+def panel_grid(most: int, n_references: int) -> dict[str, Any]:
+    """The grid of a search for a panel that measures at most so many genes."""
+    sizes = tuple(size for size in _PANEL_SIZES if n_references < size < most)
+    return PLAIN_GRID | {"classifiers": ("panel",), "sizes": (*sizes, most), "selection": "smooth"}

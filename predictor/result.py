@@ -1,7 +1,7 @@
 """What a search found."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 
@@ -45,6 +45,12 @@ class HeldOut(NamedTuple):
         np.add.at(shares, (self.sample, self.call), self.weight)
         return shares
 
+    def wrong_shares(self, y: Ints) -> tuple[Floats, Array]:
+        """The share of wrong calls of each sample that has any call, and which samples those are."""
+        seen = np.bincount(self.sample, minlength=len(y)) > 0
+        wrong = np.bincount(self.sample, self.weight * (self.call != y[self.sample]), len(y))
+        return wrong[seen].clip(0, 1), seen
+
 
 class Choice(NamedTuple):
     """The candidate that a selection rule picks on all samples, and how the outer loop judged that rule."""
@@ -54,6 +60,7 @@ class Choice(NamedTuple):
     balanced: Estimate
     held_out: HeldOut
     selected_share: Floats  # for each of the candidate's genes, the share of resamples that selected it
+    method: str = ""  # how its errors were estimated, in a phrase
 
 
 class Gain(NamedTuple):
@@ -73,7 +80,7 @@ class DesignCheck(NamedTuple):
 
     knows: tuple[str, ...]  # batch columns by name, "depth" and "share of genes detected"
     error: Estimate  # in the search's metric
-    gain: Gain  # its error less that of the genes
+    gain: Gain  # its Brier score less that of the genes
     is_beaten: bool  # true also if the design says nothing about the class
 
 
@@ -139,12 +146,13 @@ class Result:
     search_confusions: Floats  # candidates x true class x called class, from the inner loop
     candidate_genes: tuple[Ints, ...]  # per candidate, its genes on all samples, best first
     best: Choice
-    panel: Choice  # the fewest genes within one standard error of the best; may be the same candidate
+    panel: Choice  # the smallest panel that does about as well as any; the best itself if a panel was asked for
     saved: int  # the candidate that becomes the predictor: the best, unless the user named another
     permutation_errors: Floats  # the headline on each set of shuffled labels
     method: str  # how the headline was estimated, in a phrase
     warnings: tuple[str, ...]  # the dataset's and the search's
     n_side_candidates: int = 0  # the last candidates are not of the grid: they are the panels and the gene pairs
+    inner_scores: Floats | None = None  # samples x grid's candidates x classes, if a `Decision` is learnt from them
     portable: Choice | None = None  # the gene-pair predictor
     design: DesignCheck | None = None
     cohorts: Cohorts | None = None
@@ -172,32 +180,36 @@ class Result:
 
     def save(self, file: Storage) -> None:
         header = {name: getattr(self, name) for name in _PLAIN} | {"options": self.options.to_dict()}
-        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        arrays = {name: array for name in _ARRAYS if (array := getattr(self, name)) is not None}
         arrays["genes"] = np.concatenate(self.candidate_genes)
         arrays["gene_ends"] = np.cumsum([len(genes) for genes in self.candidate_genes])
-        for name, choice in (("best", self.best), ("panel", self.panel)):
-            header[name] = [choice.candidate, choice.error, choice.balanced]
-            arrays[f"{name}_selected_share"] = choice.selected_share
-            arrays |= {f"{name}_{key}": value for key, value in choice.held_out._asdict().items()}
+        for name in _CHOICES:
+            if choice := getattr(self, name):
+                header[name] = [choice.candidate, choice.error, choice.balanced, choice.method]
+                arrays[f"{name}_selected_share"] = choice.selected_share
+                arrays |= {f"{name}_{key}": value for key, value in choice.held_out._asdict().items()}
         save_arrays(file, header, arrays)
 
     @classmethod
     def load(cls, file: Storage) -> "Result":
+        """What the file lacks takes its default."""
+        import msgspec
+
         header, arrays = load_arrays(file)
-        header |= {name: arrays[name] for name in _ARRAYS}
-        header |= {name: _load_choice(name, header[name], arrays) for name in ("best", "panel")}
-        header["options"] = Options.parse(header["options"])
-        header["candidates"] = tuple(Candidate(*candidate) for candidate in header["candidates"])
-        header["candidate_genes"] = tuple(np.split(arrays["genes"], arrays["gene_ends"][:-1]))
-        header["warnings"] = tuple(header["warnings"])
-        return cls(**header)
+        types = get_type_hints(cls)
+        parts = {name: msgspec.convert(header[name], types[name]) for name in _PLAIN if name in header}
+        parts |= {name: arrays[name] for name in _ARRAYS if name in arrays}
+        parts |= {name: _load_choice(name, header, arrays) for name in _CHOICES if name in header}
+        genes = tuple(np.split(arrays["genes"], arrays["gene_ends"][:-1]))
+        return cls(options=Options.parse(header["options"]), candidate_genes=genes, **parts)
 
 
-_PLAIN = ("n_genes", "candidates", "saved", "method", "warnings")
-_ARRAYS = ("search_errors", "search_confusions", "permutation_errors")
+_CHOICES = ("best", "panel", "portable")
+_ARRAYS = ("search_errors", "search_confusions", "permutation_errors", "inner_scores")
+_PLAIN = [item.name for item in fields(Result) if item.name not in (*_CHOICES, *_ARRAYS, "options", "candidate_genes")]
 
 
 def _load_choice(name: str, header: Any, arrays: dict[str, Array]) -> Choice:
-    candidate, error, balanced = header
+    candidate, error, balanced, method, *_ = *header[name], header["method"]
     held_out = HeldOut(*(arrays[f"{name}_{key}"] for key in HeldOut._fields))
-    return Choice(candidate, Estimate(*error), Estimate(*balanced), held_out, arrays[f"{name}_selected_share"])
+    return Choice(candidate, Estimate(*error), Estimate(*balanced), held_out, arrays[f"{name}_selected_share"], method)

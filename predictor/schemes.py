@@ -23,8 +23,9 @@ class Scheme(ABC):
     def draw(self, resampler: Any, options: Any, least: int) -> Any:
         """Splits x samples: how often each is drawn. A training part keeps `least` units of each class."""
 
-    @abstractmethod
-    def n_splits(self, options: Any, n_units: int) -> int: ...
+    def n_splits(self, options: Any, n_units: int) -> int:
+        """Of an inner scheme, without drawing them."""
+        return n_units
 
     @abstractmethod
     def held_share(self, options: Any, n_units: int) -> float:
@@ -39,9 +40,6 @@ class LeaveOneOut(Scheme):
 
     def draw(self, resampler: Any, options: Any, least: int) -> Any:
         return resampler.leave_one_out()
-
-    def n_splits(self, options: Any, n_units: int) -> int:
-        return n_units
 
     def held_share(self, options: Any, n_units: int) -> float:
         return 1 / n_units
@@ -91,9 +89,6 @@ class BiasCorrection(Scheme):
     def draw(self, resampler: Any, options: Any, least: int) -> Any:
         return resampler.no_splits()
 
-    def n_splits(self, options: Any, n_units: int) -> int:
-        return 0
-
     def held_share(self, options: Any, n_units: int) -> float:
         return 0.0
 
@@ -106,9 +101,6 @@ class LeaveCohortOut(Scheme):
 
     def draw(self, resampler: Any, options: Any, least: int) -> Any:
         return resampler.leave_cohort_out(least)
-
-    def n_splits(self, options: Any, n_units: int) -> int:
-        raise NotImplementedError("It is never an inner scheme, so its splits are counted by drawing them.")
 
     def held_share(self, options: Any, n_units: int) -> float:
         return 0.3

@@ -1,6 +1,5 @@
 """The `prophet` command. Heavy imports wait inside the commands, so that `--help` is instant."""
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -10,8 +9,9 @@ import click
 
 from predictor import __version__
 from predictor.errors import InputError
-from predictor.options import SPECS, Options
-from prophet_web.cli_parts import FILE, FOLDER, flag, flags, gene_map_option, labels_option, threads_option
+from prophet_web.cli_parts import FOLDER, flag, threads_option
+from prophet_web.predict_command import predict
+from prophet_web.study_commands import inspect, train
 
 _port = click.option("--port", type=click.IntRange(0, 65535), envvar="PROPHET_PORT", default=8000, show_default=True)
 _host = click.option(
@@ -25,6 +25,10 @@ class _Commands(click.Group):
             return super().invoke(context)
         except InputError as error:
             message = f"{error} (See {flag(str(error.field))}.)" if self._has_flag(context, error.field) else str(error)
+            if preview := getattr(error, "preview", None):
+                from predictor.read.preview import preview_text
+
+                message += f"\n\n{preview_text(preview)}"
         except OSError as error:
             if isinstance(error, BrokenPipeError):
                 raise
@@ -46,57 +50,9 @@ def main() -> None:
         os.environ[name] = "1"
 
 
-@main.command()
-@click.argument("data", type=FILE)
-@click.option("--out", type=FOLDER, required=True, help="The folder for the result.")
-@labels_option
-@flags({name: spec for name, spec in SPECS.items() if name != "genes"})
-@click.option("--genes", type=FILE, help="Your own gene list, used whole: one id per line.")
-@click.option("--gene-sets", type=FILE, help="Gene sets as GMT or GAF. Default: the human Gene Ontology.")
-@click.option("--ontology", type=FILE, help="The OBO file that goes with a GAF.")
-@gene_map_option
-@click.option("--png", is_flag=True, help="Write the plots as PNG too.")
-@click.option("--zip", "archive", is_flag=True, help="Also write result.zip, with everything in it.")
-@threads_option
-def train(**arguments: Any) -> None:
-    """Search for the best predictor of DATA's classes, and estimate its error."""
-    from prophet_web.commands import train
-
-    options = Options.parse({name: arguments.pop(name) for name in SPECS if name != "genes"})
-    train(options, **arguments)
-
-
-@main.command()
-@click.argument("predictor", type=FILE)
-@click.argument("data", type=FILE)
-@labels_option
-@flags({"class_column": SPECS["class_column"]})
-@click.option("--out", type=FOLDER, help="Also write the predictions and a report to this folder.")
-@click.option("--allow-missing-genes", is_flag=True, help="Go on if signature genes are absent. Calls are flagged.")
-@click.option("--allow-other-scale", is_flag=True, help="Go on if the scale differs from training. Calls are flagged.")
-def predict(**arguments: Any) -> None:
-    """Call the class of each sample in DATA, with a saved PREDICTOR."""
-    from prophet_web.commands import predict
-
-    predict(**arguments)
-
-
-@main.command()
-@click.argument("data", type=FILE)
-@labels_option
-@flags({name: spec for name, spec in SPECS.items() if spec.section in ("reading", "study")})
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
-def inspect(data: Path, labels: Path | None, as_json: bool, **choices: Any) -> None:
-    """Show what Prophet reads in DATA."""
-    from predictor.read import read_table
-    from predictor.study import describe
-    from prophet_web.commands import summary_text
-
-    options = Options.parse(choices)
-    summary = describe(read_table(data, labels, class_column=options.class_column), options)
-    sys.stdout.write(
-        json.dumps(summary.to_dict(), indent=2) + "\n" if as_json else summary_text(summary.to_dict(), summary.remarks)
-    )
+main.add_command(train)
+main.add_command(predict)
+main.add_command(inspect)
 
 
 @main.command()

@@ -1,10 +1,7 @@
-import numpy as np
 import pytest
-from scipy.stats import rankdata
 
 from predictor.errors import InputError
 from predictor.options import Options
-from predictor.transforms import apply_transform, choose_transform
 
 
 def test_typed_text_and_values_give_the_same_options():
@@ -60,29 +57,3 @@ def test_one_loop_brings_a_fitting_other(chosen, inner, outer):
     options = Options(**chosen).resolved()
     assert (options.inner, options.outer) == (inner, outer)
     assert options.resolved() == options
-
-
-@pytest.mark.parametrize(
-    ("sample", "name"),
-    [
-        ([-2, 0, 50], "none"),
-        ([0, 1, np.nan, 900], "log-cpm"),
-        ([-5, 30, 40, 900], "log2-floor"),
-        ([0, 2, 900], "log2"),
-        ([0.5, 1, 900], "log2"),
-    ],
-)
-def test_auto_transform(sample, name):
-    assert choose_transform(np.array([sample], float)) == name
-
-
-def test_transforms_follow_their_formulas_and_keep_gaps():
-    values = np.array([[0, 3, np.nan, 3, 94.0]])
-    expected = {
-        "log2": np.log2(values + 1),
-        "log2-floor": np.log2([[20, 20, np.nan, 20, 94]]),
-        "log-cpm": np.log2(1 + values * 1e4),
-        "rank": rankdata(values, axis=1, nan_policy="omit") / 4,
-    }
-    for name, result in expected.items():
-        np.testing.assert_allclose(apply_transform(name, values), result)

@@ -9,9 +9,10 @@ from predictor.dataset import Dataset
 from predictor.fitting.blas import one_blas_thread
 from predictor.options import Options
 from predictor.result import Result
+from predictor.search.loop import Output
 from predictor.search.merging import merge
 from predictor.search.planning import Plan, plan
-from predictor.search.running import Output, run
+from predictor.search.running import run
 
 __all__ = ["Plan", "default_threads", "merge", "plan", "run", "run_all", "search"]
 

@@ -2,109 +2,108 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from predictor.arrays import Ints
+from predictor.candidate import Candidate
 from predictor.dataset import Dataset
 from predictor.errors import InputError
-from predictor.fitting.grid import Grid, list_candidates
 from predictor.fitting.problem import Problem
+from predictor.messages import quote
 from predictor.options import Options
-from predictor.search.cost import Shape, seconds_per_fit
-from predictor.search.schedule import Schedule
-from predictor.search.splits import shuffled_labels
+from predictor.search.loop import Loop
+from predictor.search.side_loops import PANEL, PORTABLE, side_loops
 
-LEAST_UNITS = 3
 DAY = 24 * 3600
-_CHUNKS, _CHUNK_SECONDS = 40, (0.1, 3.0)  # how many chunks to aim for, within these bounds on their length
-_BBC_SECONDS = 0.06
-_PERMUTATION = 3  # stream of random numbers
+_CHUNKS = 40  # how many to aim for, within these bounds on their length
+_SHORTEST_CHUNK, _LONGEST_CHUNK = 0.1, 3.0  # seconds
+_HEADLINE_BYTES = 1000
 
 
 class Chunk(NamedTuple):
+    loop: Loop
     permutation: int  # 0 for the true labels
     fits: range
 
 
-class Plan:
-    """Everything follows from the dataset and the options, so any process that makes a plan makes the same one."""
+class Plan(Loop):
+    """The main search, the searches beside it, and the permutations, in that order.
+
+    Everything follows from the dataset and the options, so any process that makes a plan makes the same one.
+    """
 
     def __init__(self, dataset: Dataset, options: Options) -> None:
-        _check_classes(dataset)
-        self.dataset, self.problem = dataset, Problem(dataset, options)
-        self.options = self.problem.options
-        self.candidates = list_candidates(self.options, self.problem.count_usable(), len(self.problem.chooser.given))
-        self.grid = Grid(self.candidates, self.problem.chooser)
-        self.saved = self._named_candidate()
-        self.schedule = lru_cache(4)(self._schedule)
-
-        self._n_fits = len(self.schedule(0))
-        seconds = self._seconds(self.options)
-        self.estimated_seconds = seconds * (1 + self.options.permutations)
-        if self.estimated_seconds > DAY:
-            raise self._too_long()
+        dataset.check_classes(options.positive)
+        super().__init__(Problem(dataset, options))
+        n_permutations = self.options.permutations
+        self.estimated_seconds = self.seconds * (1 + n_permutations)
+        self._check_length()
         self.schedule(0).check()
-        length = min(max(self.estimated_seconds / _CHUNKS, _CHUNK_SECONDS[0]), _CHUNK_SECONDS[1])
-        self.chunks_per_search = min(math.ceil(seconds / length), self._n_fits)
-        self.n_chunks = self.chunks_per_search * (1 + self.options.permutations)
+        self.sides = side_loops(self)
+        self.estimated_seconds += sum(side.seconds for side in self.sides.values())
+        self._check_length()
+        self.saved = self._named_candidate()
+
+        self._length = min(max(self.estimated_seconds / _CHUNKS, _SHORTEST_CHUNK), _LONGEST_CHUNK)
+        loops = [self, *self.sides.values()]
+        self._chunks = [Chunk(loop, 0, fits) for loop in loops for fits in self._cut(loop)]
+        self._permuted_fits = self._cut(self) if self.seconds > _LONGEST_CHUNK else [range(self.n_fits)]
+        self.n_chunks = len(self._chunks) + n_permutations * len(self._permuted_fits)
+
+        # All that the chunks put out, which a server keeps on disk until they are merged.
+        per_permutation = _HEADLINE_BYTES
+        if not self.permutes_whole:
+            per_permutation = self.output_bytes(len(self._permuted_fits), permuted=True)
+        self.working_bytes = sum(loop.output_bytes(self.chunks_of(loop), permuted=False) for loop in loops)
+        self.working_bytes += n_permutations * per_permutation
+
+    @property
+    def permutes_whole(self) -> bool:
+        """Whether a permutation is one chunk, which puts out nothing but its headline."""
+        return len(self._permuted_fits) == 1
+
+    @property
+    def all_candidates(self) -> tuple[Candidate, ...]:
+        """Those of the grid, then the panels and gene pairs that are not among them."""
+        small = [side.candidates for name, side in self.sides.items() if name in (PANEL, PORTABLE)]
+        return tuple(dict.fromkeys(sum(small, self.candidates)))
 
     def chunk(self, index: int) -> Chunk:
-        permutation, part = divmod(index, self.chunks_per_search)
-        start, end = (self._n_fits * edge // self.chunks_per_search for edge in (part, part + 1))
-        return Chunk(permutation, range(start, end))
+        if index < len(self._chunks):
+            return self._chunks[index]
+        permutation, part = divmod(index - len(self._chunks), len(self._permuted_fits))
+        return Chunk(self, permutation + 1, self._permuted_fits[part])
 
-    def _labels(self, permutation: int) -> Ints:
-        y, seed = self.dataset.y, [self.options.seed, _PERMUTATION, permutation]
-        return shuffled_labels(y, self.dataset.units, seed) if permutation else y
+    def chunks_of(self, loop: Loop) -> int:
+        return min(math.ceil(loop.seconds / self._length), loop.n_fits)
 
-    def _schedule(self, permutation: int) -> Schedule:
-        return Schedule(self._labels(permutation), self.dataset.units, self.dataset.classes, self.options)
+    def _cut(self, loop: Loop) -> list[range]:
+        count = self.chunks_of(loop)
+        return [range(loop.n_fits * part // count, loop.n_fits * (part + 1) // count) for part in range(count)]
 
     def _named_candidate(self) -> int | None:
         if self.options.candidate is None:
             return None
-        ids = [candidate.id for candidate in self.candidates]
+        # The searches beside the main one learn no threshold and know no covariate.
+        ids = [item.id for item in (self.candidates if self.options.learns_from_scores else self.all_candidates)]
         if self.options.candidate not in ids:
-            message = f"This search has no candidate {self.options.candidate!r}. Its ids look like {ids[0]!r}."
+            message = f"This search has no candidate {quote(self.options.candidate)}. Its ids look like {ids[0]!r}."
             raise InputError(message, "candidate")
         return ids.index(self.options.candidate)
 
-    def _seconds(self, options: Options) -> float:
-        dataset, n_units = self.dataset, int(self.dataset.units.max()) + 1
-        inner = {"loo": 1 / n_units, "kfold": 1 / min(options.folds or 1, n_units), "bootstrap": 0.368}
-        outer = {"loo": 1 / n_units, "kfold": 1 / min(options.outer_folds or 1, n_units), "bbc": 0}
-        n_round, held = len(dataset.y) * (1 - outer[str(options.outer)]), inner[str(options.inner)]
-        sizes = len(dataset.y), n_round * (1 - held), n_round * held, len(self.problem.genes), len(dataset.classes)
-        n_fits = len(Schedule(dataset.y, dataset.units, dataset.classes, options))
-        merging = _BBC_SECONDS if options.outer == "bbc" else 0
-        return merging + n_fits * seconds_per_fit(self.grid, Shape(*sizes, self.problem.expression.has_gaps))
-
-    def _too_long(self) -> InputError:
+    def _check_length(self) -> None:
+        if self.estimated_seconds <= DAY:
+            return
         opening = f"This search would take about {self.estimated_seconds / DAY:,.1f} days, and the limit is one. "
-        if self.options.permutations and self._seconds(self.options) < DAY:
-            most = int(DAY / self._seconds(self.options)) - 1
-            return InputError(opening + f"Ask for at most {most} permutations.", "permutations")
+        most = self.options.permutations - math.ceil((self.estimated_seconds - DAY) / self.seconds)
+        if most > 0:
+            raise InputError(opening + f"Ask for at most {most} permutations.", "permutations")
         quick = replace(self.options, inner="kfold", outer="kfold", folds=5, repeats=1, outer_folds=5, outer_repeats=1)
-        advice = "Choose k-fold for both loops (--inner kfold --outer kfold), with 5 folds and one repeat"
-        if self._seconds(quick) > DAY:
-            return InputError(opening + advice + ", and fewer classifiers or gene counts.", "inner")
-        return InputError(opening + advice + f": about {math.ceil(self._seconds(quick) / 60):,} min.", "inner")
+        advice = "Choose k-fold for both loops, with 5 folds and one repeat"
+        if self.seconds_with(quick) > DAY:
+            raise InputError(opening + advice + ", and fewer classifiers or gene counts.", "inner")
+        raise InputError(opening + advice + f": about {math.ceil(self.seconds_with(quick) / 60):,} min.", "inner")
 
 
 def plan(dataset: Dataset, options: Options) -> Plan:
     """Raises `InputError` if the search cannot run."""
     return Plan(dataset, options)
-
-
-def _check_classes(dataset: Dataset) -> None:
-    if len(dataset.classes) < 2:
-        raise InputError("A predictor needs at least two classes.", "class_column")
-    for code, name in enumerate(dataset.classes):
-        count = len(np.unique(dataset.units[dataset.y == code]))
-        if count < LEAST_UNITS:
-            kind = "group" if dataset.groups else "sample"
-            message = f"The class {name!r} has {count} {kind}{'s' * (count > 1)}, and needs at least {LEAST_UNITS}."
-            raise InputError(message, "leave_out")

@@ -13,11 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
+from predictor.dataset import Dataset
 from predictor.options import Options
 from predictor.scoring.errors import sample_weights
 from predictor.search.splits import Resampler
 
-_OUTER, _INNER = 1, 2  # streams of random numbers
+_OUTER, _INNER, _THINNING = 1, 2, 4  # streams of random numbers
+
+Split = tuple[Ints, Ints]  # how often each sample is drawn, and the samples that are held out
 
 
 class Fit(NamedTuple):
@@ -31,25 +34,31 @@ class Fit(NamedTuple):
 
 
 class Schedule:
-    """First each round's whole fit, then the inner fits of round 0, then those of the other rounds."""
+    """First each round's whole fit, then the inner fits of round 0, then those of the other rounds.
 
-    def __init__(self, y: Ints, units: Ints, classes: tuple[str, ...], options: Options) -> None:
-        assert options.outer_folds and options.outer_repeats
-        self.y, self.units, self._classes, self._options = y, units, classes, options
-        everything = np.ones((1, len(y)), bool)
-        outer = Resampler(y, units, everything[0], classes, [options.seed, _OUTER])
-        parts = [everything]
-        if options.outer == "loo":
-            parts.append(outer.leave_one_out() > 0)
-        elif options.outer == "kfold":
-            # Two units of each class must stay, since the inner loop holds one of them out.
-            parts.append(outer.k_fold(options.outer_folds, options.outer_repeats, least=2) > 0)
-        self.inside: Array = np.concatenate(parts)  # rounds x samples
+    The other rounds learn from `share` of their samples, and have an inner loop only if it `chooses` anything.
+    """
+
+    def __init__(self, dataset: Dataset, y: Ints, options: Options, share: float = 1.0, chooses: bool = True) -> None:
+        self.y = y
+        self.units = dataset.units
+        self._dataset = dataset
+        self._options = options
+        everything = np.ones(len(y), bool)
+        outer = self._resampler(everything, _OUTER)
+        # Two units of each class must stay, since the inner loop holds one of them out.
+        parts = options.outer_scheme.draw(outer, options, least=2) > 0
+        held = outer.cohort_masks() if options.outer_scheme.holds_out_cohorts else ~parts
+        if share < 1:
+            parts = np.array([self._resampler(part, _THINNING, at).thinned(share) for at, part in enumerate(parts)])
+        self.inside: Array = np.vstack([everything, parts])  # rounds x samples
+        self.held: Array = np.vstack([~everything, held])
 
         # Leaving out a and then b gives the training part of leaving out b and then a, so one fit serves both rounds.
-        self._paired = options.inner == options.outer == "loo"
-        firsts = np.unique(units, return_index=True)[1]
-        sizes = [self._inner_size(int(n_units)) for n_units in self.inside[:, firsts].sum(axis=1)]
+        self._paired = chooses and options.inner_scheme.leaves_one_out and options.outer_scheme.leaves_one_out
+        firsts = np.unique(self.units, return_index=True)[1]
+        n_units = self.inside[: None if chooses else 1, firsts].sum(axis=1)
+        sizes = [options.inner_scheme.n_splits(options, count) for count in n_units.tolist()]
         if self._paired:
             sizes[1:] = [math.comb(outer.n_units, 2)]
         self._starts = list(accumulate([len(self.inside), *sizes]))
@@ -65,16 +74,26 @@ class Schedule:
         return range(self._starts[0], self._starts[1])
 
     def table_draws(self, count: int) -> Array:
-        """Bootstraps of all samples, for the outer `bbc`."""
-        return Resampler(self.y, self.units, self.inside[0], self._classes, [self._options.seed, _OUTER]).bootstraps(
-            count
-        )
+        """Bootstraps of all samples, for the bootstrap bias correction."""
+        return self._resampler(self.inside[0], _OUTER).bootstraps(count)
+
+    def outer_splits(self) -> list[Split]:
+        rounds = range(1, len(self.inside))
+        return [(self.inside[round_].astype(np.int64), np.flatnonzero(self.held[round_])) for round_ in rounds]
+
+    def inner_splits(self) -> list[Split]:
+        """Those of round 0."""
+        return [self[index][:2] for index in self.first_round_fits]
 
     def check(self) -> None:
         """Draw every split that could turn out to lack a class. Only mixed groups can make one do so."""
-        if self._options.inner != "loo" and len(set(zip(self.units, self.y, strict=True))) > self.units.max() + 1:
-            for round_ in range(len(self.inside)):
+        is_mixed = len(set(zip(self.units, self.y, strict=True))) > self.units.max() + 1
+        if is_mixed and not self._options.inner_scheme.leaves_one_out:
+            for round_ in range(len(self._starts) - 1):
                 self._inner(round_)
+
+    def _resampler(self, inside: Array, *stream: int) -> Resampler:
+        return Resampler(self._dataset, self.y, inside, [self._options.seed, *stream])
 
     def __getitem__(self, index: int) -> Fit:
         if index < len(self.inside):
@@ -97,30 +116,12 @@ class Schedule:
         return Fit(1 - out, queries, rounds, self._pair_weights[rounds, self.y[queries]])
 
     def _class_weights(self, called: Array) -> Floats:
-        sizes = np.bincount(self.y[called], minlength=len(self._classes))
-        return sample_weights(sizes, self._options.metric == "balanced-error")
-
-    def _inner_size(self, n_units: int) -> int:
-        options = self._options
-        assert options.folds and options.repeats and options.bootstraps
-        sizes = {
-            "loo": n_units,
-            "kfold": min(options.folds, n_units) * options.repeats,
-            "bootstrap": options.bootstraps,
-        }
-        return sizes[str(options.inner)]
+        sizes = np.bincount(self.y[called], minlength=len(self._dataset.classes))
+        return sample_weights(sizes, self._options.measure.balanced)
 
     def _draw_inner(self, round_: int) -> tuple[Array, Floats]:
         """The splits of a round, and the weight of one call of each sample. Calls are pooled per sample first."""
         # Every round has the same seed, so a round is exactly the search that its samples alone would get.
-        options = self._options
-        assert options.folds and options.repeats and options.bootstraps
-        resampler = Resampler(self.y, self.units, self.inside[round_], self._classes, [options.seed, _INNER])
-        if options.inner == "loo":
-            splits = resampler.leave_one_out()
-        elif options.inner == "kfold":
-            splits = resampler.k_fold(options.folds, options.repeats)
-        else:
-            splits = resampler.bootstraps(options.bootstraps)
+        splits = self._options.inner_scheme.draw(self._resampler(self.inside[round_], _INNER), self._options, least=1)
         times_out = np.count_nonzero(splits == 0, axis=0) * self.inside[round_]
         return splits, self._class_weights(times_out > 0)[self.y] / np.maximum(times_out, 1)

@@ -8,7 +8,9 @@ from collections.abc import Callable
 import numpy as np
 
 from predictor.arrays import Array, Ints
+from predictor.dataset import SMALLEST_CLASS, Dataset
 from predictor.errors import InputError
+from predictor.messages import quote
 
 _REDRAWS = 200
 
@@ -16,11 +18,14 @@ _REDRAWS = 200
 class Resampler:
     """Splits of a part of the samples. It reads the labels of that part alone."""
 
-    def __init__(self, y: Ints, units: Ints, inside: Array, classes: tuple[str, ...], seed: list[int]) -> None:
-        self._inside, self._classes, self._random = inside, classes, np.random.default_rng(seed)
-        self._unit_of = np.unique(units[inside], return_inverse=True)[1]
+    def __init__(self, dataset: Dataset, y: Ints, inside: Array, seed: list[int]) -> None:
+        self._dataset = dataset
+        self._classes = dataset.classes
+        self._inside = inside
+        self._random = np.random.default_rng(seed)
+        self._unit_of = np.unique(dataset.units[inside], return_inverse=True)[1]
         self.n_units = int(self._unit_of.max()) + 1
-        self.table = np.zeros((self.n_units, len(classes)), np.int64)  # samples per unit and class
+        self.table = np.zeros((self.n_units, len(self._classes)), np.int64)  # samples per unit and class
         np.add.at(self.table, (self._unit_of, y[inside]), 1)
         strata = self._stratify()
         self._strata = [np.flatnonzero(strata == stratum) for stratum in sorted(set(strata.tolist()))]
@@ -43,6 +48,40 @@ class Resampler:
 
     def bootstraps(self, count: int) -> Array:
         return self._per_sample(np.concatenate([self._redraw(self._draw, 1) for _ in range(count)]))
+
+    def no_splits(self) -> Array:
+        return np.zeros((0, len(self._inside)), np.int16)
+
+    def cohort_masks(self) -> Array:
+        """Cohorts x samples."""
+        if len(self._dataset.cohort_names) < 2:
+            raise InputError("Leaving one cohort out needs a cohort column, or several files.", "outer")
+        return self._dataset.cohorts == np.arange(len(self._dataset.cohort_names))[:, None]
+
+    def leave_cohort_out(self, least: int) -> Array:
+        """A patient with a sample in the held-out cohort leaves the training part too."""
+        splits = np.ones((len(self._dataset.cohort_names), self.n_units), np.int16)
+        for split, held, name in zip(splits, self.cohort_masks(), self._dataset.cohort_names, strict=True):
+            split[self._unit_of[held[self._inside]]] = 0
+            kept = np.count_nonzero(self.table[split > 0], axis=0)
+            if kept.min() < least:
+                raise InputError(
+                    f"The class {quote(self._classes[kept.argmin()])} is all but confined to the cohort {quote(name)}, "
+                    "so the class cannot be told from the cohort. Add a cohort that has it, or leave the class out.",
+                    "cohort_column",
+                )
+        return self._per_sample(splits)
+
+    def thinned(self, share: float) -> Array:
+        """A mask of about this share of each stratum. With one seed, a smaller share is a part of a larger one."""
+
+        def draw() -> Array:
+            kept = np.zeros((1, self.n_units), np.int16)
+            for stratum in self._strata:
+                kept[0, self._random.permutation(stratum)[: max(round(share * len(stratum)), SMALLEST_CLASS)]] = 1
+            return kept
+
+        return self._per_sample(self._redraw(draw, 2))[0] > 0
 
     def _deal(self, folds: int) -> Array:
         """Deal the units out like cards, stratum after stratum, and like units in a row."""
@@ -76,13 +115,15 @@ class Resampler:
         return counts
 
 
-def shuffled_labels(y: Ints, units: Ints, seed: list[int]) -> Ints:
-    """Units of one class swap their labels whole. Labels inside a mixed unit are shuffled within it."""
-    random, n_units = np.random.default_rng(seed), int(units.max()) + 1
-    label = np.empty(n_units, np.int64)
-    label[units] = y
-    mixed = np.bincount(units, y != label[units], n_units) > 0
-    label[~mixed] = random.permutation(label[~mixed])
+def shuffled_labels(y: Ints, units: Ints, seed: list[int], cohorts: Ints) -> Ints:
+    """Units of one class swap their labels whole, within a cohort. Labels in a mixed unit are shuffled within it."""
+    random = np.random.default_rng(seed)
+    firsts = np.unique(units, return_index=True)[1]
+    label = y[firsts]
+    mixed = np.bincount(units, y != label[units]) > 0
+    for cohort in np.unique(cohorts):
+        swapping = ~mixed & (cohorts[firsts] == cohort)
+        label[swapping] = random.permutation(label[swapping])
     shuffled = label[units]
     for unit in np.flatnonzero(mixed):
         shuffled[units == unit] = random.permutation(y[units == unit])

@@ -30,16 +30,18 @@ def test_nested_leave_one_out_equals_a_plain_nested_loop(kind):
     result = search(dataset, Options(preset="prophet", sizes="2,5"))
     x, y, everyone = dataset.values, dataset.y, np.arange(11)
 
+    grid = plan(dataset, result.options).candidates
+
     def call(candidate, inside, sample):
         return twins.calls(candidate, x[inside], y[inside], x[[sample]])[0]
 
     def winner(inside):
-        mistakes = [sum(call(c, inside[inside != s], s) != y[s] for s in inside) for c in result.candidates]
-        return min(result.candidates, key=lambda c: (mistakes[result.candidates.index(c)], c.n_genes)), mistakes
+        mistakes = [sum(call(c, inside[inside != s], s) != y[s] for s in inside) for c in grid]
+        return min(grid, key=lambda c: (mistakes[grid.index(c)], c.n_genes)), mistakes
 
     best, mistakes = winner(everyone)
     assert result.candidates[result.best.candidate] == best
-    np.testing.assert_allclose(result.search_errors * 11, mistakes, atol=1e-9)
+    np.testing.assert_allclose(result.search_errors[: len(grid)] * 11, mistakes, atol=1e-9)
     calls = [call(winner(everyone[everyone != s])[0], everyone[everyone != s], s) for s in everyone]
     assert result.best.held_out.call.tolist() == calls
     assert result.headline().estimate == pytest.approx(np.mean(calls != y))
@@ -54,7 +56,11 @@ def test_each_outer_fold_is_judged_by_a_search_that_never_saw_it(inner, outer, p
     result, folds = search(dataset, options), plan(dataset, options).schedule(0).inside[1:]
     for inside in folds[[0, -1]]:
         alone = search(part(dataset, inside), replace(options, outer="loo"))
-        for whole, without in ((result.best, alone.best), (result.panel, alone.panel)):
+        # Only under k-fold do the searches beside the main one share its folds.
+        for name in ("best", "panel", "portable") if outer == "kfold" else ("best",):
+            whole, without = getattr(result, name), getattr(alone, name)
+            if whole is None:
+                continue
             model = fit_model(part(dataset, inside), options, alone.candidates[without.candidate])
             scores = model.scores(dataset.values[~inside][:, [dataset.genes.index(gene) for gene in model.genes]])
             np.testing.assert_allclose(whole.held_out.scores[~inside[whole.held_out.sample]], scores, atol=1e-6)
@@ -140,7 +146,8 @@ def test_the_figs_preset_has_sixty_procedures():
 def test_a_given_list_is_used_whole_and_alone():
     dataset = study("normal")
     result = search(dataset, Options(genes="g00030,g00031,g00002,nope"))
-    assert all(sorted(genes) == [2, 30, 31] for genes in result.candidate_genes)
+    assert sorted(result.candidate_genes[result.best.candidate]) == [2, 30, 31]
+    assert all(set(genes) <= {2, 30, 31} for genes in result.candidate_genes)
     assert "'nope'" in result.warnings[0]
     assert "optimistic" in result.warnings[1]
 
@@ -157,14 +164,14 @@ def test_a_mostly_missing_gene_is_dropped_and_counted():
 @pytest.mark.parametrize(
     ("sizes", "options", "message"),
     [
-        ((2, 9), {}, "'a' has 2 samples"),
+        ((2, 9), {}, "'a' has 2"),
         ((9, 3), {"outer_folds": 2}, "'b' has too few"),
         ((9, 9), {"inner": "loo", "outer": "bbc"}, "only with candidates scored by the bootstrap"),
         ((5, 5, 5), {"directions": "up"}, "needs two classes"),
         ((9, 9), {"candidate": "best"}, "no candidate 'best'"),
-        ((9, 9), {"positive": "c"}, "not one of the classes"),
+        ((9, 9), {"positive": "c"}, "not one of"),
         ((9, 9), {"genes": "TP53"}, "No gene of your list"),
-        ((1000, 1000), {"preset": "prophet"}, "--inner kfold"),
+        ((1000, 1000), {"preset": "prophet"}, "Choose k-fold"),
         ((300, 300), {"preset": "figs", "permutations": 10000}, "permutations"),
     ],
 )

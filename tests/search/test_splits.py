@@ -2,11 +2,18 @@ import numpy as np
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from predictor.dataset import Dataset
 from predictor.errors import InputError
 from predictor.search.splits import Resampler, shuffled_labels
 
 # Each group's samples' classes.
 designs = st.lists(st.lists(st.integers(0, 1), min_size=1, max_size=4), min_size=4, max_size=14)
+
+
+def resampler_of(y, units, seed):
+    samples = tuple(map(str, range(len(y))))
+    dataset = Dataset(np.zeros((len(y), 1)), ("gene",), samples, tuple(map(str, y)), tuple(map(str, units)))
+    return Resampler(dataset, y, np.ones(len(y), bool), [seed])
 
 
 def design(groups):
@@ -18,7 +25,7 @@ def design(groups):
 @given(designs, st.integers(0, 99), st.integers(2, 6))
 def test_splits_keep_groups_whole_and_every_class(groups, seed, folds):
     y, units = design(groups)
-    resampler = Resampler(y, units, np.ones(len(y), bool), ("a", "b"), [seed])
+    resampler = resampler_of(y, units, seed)
     try:
         k_fold = resampler.k_fold(folds, 2)
     except InputError:
@@ -32,7 +39,7 @@ def test_splits_keep_groups_whole_and_every_class(groups, seed, folds):
 @given(st.lists(st.integers(2, 15), min_size=2, max_size=4), st.integers(2, 10))
 def test_folds_are_stratified(sizes, folds):
     y = np.repeat(np.arange(len(sizes)), sizes)
-    splits = Resampler(y, np.arange(len(y)), np.ones(len(y), bool), tuple("abcd")[: len(sizes)], [1]).k_fold(folds, 1)
+    splits = resampler_of(y, np.arange(len(y)), 1).k_fold(folds, 1)
     held = np.array([np.bincount(y[counts == 0], minlength=len(sizes)) for counts in splits])
     assert np.ptp(held, axis=0).max() <= 1
     assert np.ptp(held.sum(axis=1)) <= 1
@@ -41,7 +48,7 @@ def test_folds_are_stratified(sizes, folds):
 @given(designs, st.integers(0, 99))
 def test_shuffling_moves_pure_groups_whole_and_mixed_ones_within(groups, seed):
     y, units = design(groups)
-    shuffled = shuffled_labels(y, units, [seed])
+    shuffled = shuffled_labels(y, units, [seed], np.zeros_like(y))
     after = [shuffled[units == unit].tolist() for unit in range(len(groups))]
     pure = [(old, new) for old, new in zip(groups, after, strict=True) if len(set(old)) == 1]
     assert all(sorted(old) == sorted(new) for old, new in zip(groups, after, strict=True) if len(set(old)) > 1)
