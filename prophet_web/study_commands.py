@@ -87,11 +87,10 @@ def inspect(data: Paths, labels: Paths, gene_map: Path | None, as_json: bool, **
     """Show what Prophet reads in DATA."""
     options = Options.parse(given)
     with importing():
-        from predictor.biology import read_annotation
-        from predictor.study import describe, summary_text
+        from predictor.study import describe
 
-    summary = describe(_read(data, labels, options), options, read_annotation(gene_map=gene_map).gene_map)
-    sys.stdout.write(json.dumps(summary.to_dict(), indent=2) + "\n" if as_json else summary_text(summary))
+    summary = describe(_read(data, labels, options)[0], options)
+    sys.stdout.write(json.dumps(summary.to_dict(), indent=2) + "\n")
 
 
 def _read(data: Paths, labels: Paths, options: Options) -> list["Table"]:
