@@ -1,23 +1,26 @@
 """One candidate, fitted: the part of a predictor that turns values into scores."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
+from msgspec import Meta
 
-from predictor.arrays import Array, Floats, Ints
+from predictor.arrays import Floats, Ints
 from predictor.candidate import Candidate
 from predictor.data_types import DATA_TYPES
 from predictor.dataset import Dataset
-from predictor.errors import InputError
 from predictor.fitting.blas import one_blas_thread
-from predictor.fitting.classifiers import AssayClassifier, Formula, Parameters
+from predictor.fitting.classifiers import Formula, Parameters
 from predictor.fitting.features import Features, added, discretised, learn_cuts
 from predictor.fitting.grid import largest_class
 from predictor.fitting.problem import Problem
 from predictor.fitting.training import Training
-from predictor.methods import CLASSIFIERS, OWN, RANKERS
-from predictor.options import SPECS, Options
+from predictor.methods import CLASSIFIERS, OWN, PICKS_OWN_GENES, RANKERS
+from predictor.options import Options
+from predictor.stored import Name, dump, parse, require, require_distinct, require_shape
+
+_MOST_CUTS = 10**8  # after padding
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,34 +71,15 @@ class Model:
         return formula
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "candidate": self.candidate._asdict(),
-            "classes": list(self.classes),
-            "genes": list(self.genes),
-            "means": self.means.tolist(),
-            "cuts": None if self.cuts is None else [row[np.isfinite(row)].tolist() for row in self.cuts],
-            "parameters": self.parameters and {name: array.tolist() for name, array in self.parameters.items()},
-            "fallback": self.fallback.tolist(),
-            "data_type": self.data_type,
-        }
+        cuts = None if self.cuts is None else [row[np.isfinite(row)] for row in self.cuts]
+        return dump(vars(self) | {"candidate": self.candidate._asdict(), "cuts": cuts})
 
     @classmethod
     def from_dict(cls, data: Any) -> "Model":
-        """Kernels check no bounds, so every shape and index is checked here."""
-        try:
-            candidate, classes, genes = _candidate(data["candidate"]), _names(data["classes"]), _names(data["genes"])
-            _require(len(classes) >= 2, "it has fewer than two classes")
-            axes = {"classes": len(classes), "genes": len(genes), "features": 1 if candidate.add else len(genes)}
-            cuts = _cuts(data["cuts"], len(genes)) if candidate.discretise else None
-            parameters = None if data["parameters"] is None else _parameters(candidate, data["parameters"], axes)
-            means, fallback = _array(data["means"], ("genes",), axes), _array(data["fallback"], ("classes",), axes)
-            data_type = data.get("data_type")
-            is_assay = isinstance(_classifier(candidate), AssayClassifier)
-            _require(data_type in (DATA_TYPES if is_assay else (None,)), "its kind of data is wrong")
-        except (KeyError, TypeError, ValueError, OverflowError) as error:
-            cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)[:200]
-            raise InputError(f"The predictor's model is damaged: {cause}.", "predictor") from None
-        return cls(candidate, classes, genes, means, cuts, parameters, fallback, data_type)
+        stored = parse(data, _StoredModel)
+        candidate = Candidate(**vars(stored.candidate))
+        cuts = _padded(stored.cuts or []) if candidate.discretise else None
+        return cls(**vars(stored) | {"candidate": candidate, "cuts": cuts})
 
 
 def fit_model(dataset: Dataset, options: Options, candidate: Candidate) -> Model:
@@ -108,7 +92,8 @@ def fit_problem(problem: Problem, candidate: Candidate) -> Model:
     training = problem.training(dataset.y, np.ones_like(dataset.y))
     if candidate.ranker == OWN:
         [(genes, parameters)] = _classifier(candidate).path(training, np.array([candidate.n_genes]))
-        cuts, parameters = None, parameters if len(genes) else None
+        cuts = None
+        parameters = parameters if len(genes) else None
     else:
         genes = problem.chooser.genes(training, candidate.ranker, candidate.direction, candidate.n_genes)
         cuts, parameters = fit_on_genes(training, genes, candidate)
@@ -140,50 +125,65 @@ def _classifier(candidate: Candidate) -> Any:
     return CLASSIFIERS[candidate.classifier].load()
 
 
-def _require(condition: object, cause: str) -> None:
-    if not condition:
-        raise ValueError(cause)
+@dataclass
+class _StoredCandidate:
+    ranker: str
+    direction: Literal["all", "up", "down"]
+    n_genes: int
+    discretise: bool
+    add: bool
+    classifier: str
+
+    def __post_init__(self) -> None:
+        require(self.classifier in CLASSIFIERS, f"the classifier {self.classifier!r} is unknown")
+        require(self.ranker in (*RANKERS, OWN), f"the ranker {self.ranker!r} is unknown")
+        is_plain = not (self.discretise or self.add)
+        require(is_plain or self.classifier not in PICKS_OWN_GENES, "its candidate is impossible")
 
 
-def _candidate(data: Any) -> Candidate:
-    candidate = Candidate(**data)
-    _require(
-        tuple(map(type, candidate)) == (str, str, int, bool, bool, str), "its candidate has a value of the wrong type"
-    )
-    _require(candidate.classifier in CLASSIFIERS, f"the classifier {candidate.classifier!r} is unknown")
-    _require(candidate.ranker in (*RANKERS, OWN), f"the ranker {candidate.ranker!r} is unknown")
-    _require(candidate.direction in (SPECS["directions"].choices or ()), "its direction is unknown")
-    return candidate
+@dataclass
+class _StoredModel:
+    """Kernels check no bounds, so every shape and index is checked here."""
+
+    candidate: _StoredCandidate
+    classes: Annotated[tuple[Name, ...], Meta(min_length=2)]
+    genes: tuple[Name, ...]
+    means: Floats
+    cuts: list[Floats] | None
+    parameters: dict[str, Floats] | None
+    fallback: Floats
+    data_type: str | None = None
+
+    def __post_init__(self) -> None:
+        require_distinct(self.classes)
+        require_distinct(self.genes)
+        require_shape((len(self.genes),), self.means)
+        require_shape((len(self.classes),), self.fallback)
+        takes_readings = CLASSIFIERS[self.candidate.classifier].needs_only_own_genes
+        require(self.data_type in (DATA_TYPES if takes_readings else (None,)), "its kind of data is wrong")
+        if self.candidate.discretise:
+            self._check_cuts(self.cuts or [])
+        if self.parameters is not None:
+            self._check_parameters(self.parameters)
+
+    def _check_cuts(self, rows: list[Floats]) -> None:
+        fits = len(rows) == len(self.genes) and all(row.ndim == 1 for row in rows)
+        require(fits and max(map(len, rows), default=0) * len(rows) <= _MOST_CUTS, "its cuts do not fit its genes")
+
+    def _check_parameters(self, parameters: Parameters) -> None:
+        classifier = CLASSIFIERS[self.candidate.classifier].load()
+        require(parameters.keys() == classifier.shapes.keys(), "its parameters are not those of its classifier")
+        axes = {"classes": len(self.classes), "features": 1 if self.candidate.add else len(self.genes)}
+        for name, array in parameters.items():
+            require(array.ndim == len(classifier.shapes[name]), "an array has the wrong size")
+            # An axis whose length is not known yet takes the length that is first seen.
+            require_shape(tuple(map(axes.setdefault, classifier.shapes[name], array.shape)), array)
+        require(self.genes and all(array.size for array in parameters.values()), "one of its arrays is empty")
+        require(classifier.is_sound(parameters, axes["classes"], axes["features"]), "it holds an impossible value")
 
 
-def _names(data: Any) -> tuple[str, ...]:
-    _require(isinstance(data, list) and all(isinstance(name, str) for name in data), "its names are not text")
-    _require(len(set(data)) == len(data), "it repeats a name")
-    return tuple(data)
-
-
-def _array(data: Any, names: tuple[str, ...], axes: dict[str, int]) -> Array:
-    """An axis whose length is not known yet takes the length that is first seen."""
-    array = np.array(data, np.float64)
-    expected = tuple(axes.setdefault(name, length) for name, length in zip(names, array.shape, strict=False))
-    _require(array.ndim == len(names) and array.shape == expected, "its arrays do not fit together")
-    _require(np.isfinite(array).all(), "it holds a value that is not a number")
-    return array
-
-
-def _cuts(data: Any, n_genes: int) -> Floats:
-    rows = [_array(row, ("cuts",), {}) for row in data]
-    widest = max(map(len, rows), default=0)
-    _require(len(rows) == n_genes and widest * n_genes <= 10**8, "its cuts do not fit its genes")
-    cuts = np.full((n_genes, widest), np.inf)
+def _padded(rows: list[Floats]) -> Floats:
+    cuts = np.full((len(rows), max(map(len, rows), default=0)), np.inf)
     for padded, row in zip(cuts, rows, strict=True):
         padded[: len(row)] = row
     return cuts
-
-
-def _parameters(candidate: Candidate, data: Any, axes: dict[str, int]) -> Parameters:
-    classifier = _classifier(candidate)
-    parameters = {name: _array(data[name], names, axes) for name, names in classifier.shapes.items()}
-    _require(all(axes.values()), "one of its arrays is empty")
-    _require(classifier.is_sound(parameters, axes["classes"], axes["features"]), "it holds an impossible value")
-    return parameters
