@@ -1,4 +1,4 @@
-"""The files and pages of a result or a prediction. Matplotlib and Jinja are imported only once a page is made."""
+"""The files and pages of a result or a prediction. Jinja is imported only once a page is made."""
 
 from predictor.report.candidate_order import distinct_candidates
 from predictor.report.prediction_files import predictions_tsv, write_prediction

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from predictor.arrays import Storage
-from predictor.report.contents import CALLS, DOWNLOADS, PLOTS, PREDICTORS, VALIDATION
+from predictor.report.contents import CALLS, OVERVIEWS, PREDICTORS, VALIDATION
+from predictor.report.sections import FILE_NOTES, PLOT_FILES
 
 
 def write_zip(folder: str | Path, file: Storage, exclude: Collection[str] = ()) -> None:
@@ -13,6 +14,6 @@ def write_zip(folder: str | Path, file: Storage, exclude: Collection[str] = ()) 
     folder = Path(folder)
     saved_later = sorted(path.name for path in folder.glob("predictor-*.json"))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in (*DOWNLOADS, *PREDICTORS, *saved_later, *PLOTS, *CALLS, *VALIDATION):
+        for name in (*OVERVIEWS, *FILE_NOTES, *PREDICTORS, *saved_later, *PLOT_FILES, *CALLS, *VALIDATION):
             if name not in exclude and (folder / name).is_file():
                 archive.write(folder / name, name)

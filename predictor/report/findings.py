@@ -1,19 +1,23 @@
-"""Everything that the files and pages say about a result, each part worked out once, when first asked for."""
+"""What several sections say about a result, each part worked out once, when first asked for."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from predictor.arrays import Floats, Ints
-from predictor.biology import Annotation, Enrichment, enrich
+from predictor.biology import Annotation
 from predictor.biology.annotation import Naming
 from predictor.dataset import Dataset
 from predictor.diagnostics.assessment import Assessment, assess
-from predictor.diagnostics.reliability import Bin, cross_fitted, reliability_bins
-from predictor.diagnostics.samples import SampleCall, sample_calls
+from predictor.diagnostics.reliability import cross_fitted
 from predictor.diagnostics.signature import effects, stand_ins, usable_genes
+from predictor.predict import Predictor
 from predictor.report import phrases
-from predictor.result import Result
+from predictor.report.saved import saved_predictors
+from predictor.result import Choice, Result
 from predictor.scoring.interval import design_inflation
 
 
@@ -25,7 +29,7 @@ class Gene(NamedTuple):
     direction: str
     effect_size: float
     difference: float
-    stand_ins: list[tuple[str, float]]
+    stand_ins: str
 
 
 @dataclass(frozen=True)
@@ -33,29 +37,49 @@ class Findings:
     result: Result
     dataset: Dataset
     annotation: Annotation
+    predictors: Mapping[str, Predictor] = field(default_factory=dict)  # by file name; the plots need none
 
     @property
     def metric(self) -> str:
-        return phrases.METRICS[self.result.options.metric or "error"]
+        return self.result.options.measure.noun
+
+    @property
+    def a_metric(self) -> str:
+        return f"{'an' if self.metric[0] in 'aeiou' else 'a'} {self.metric}"
 
     @property
     def is_balanced(self) -> bool:
-        return self.result.options.metric == "balanced-error"
+        return self.result.options.measure.balanced
 
     @property
+    def study_name(self) -> str:
+        """The names of its data files; empty for a dataset that was made in memory."""
+        names = [source["name"] for role, source in self.dataset.sources.items() if role.split()[0] == "data"]
+        return phrases.listed(names if len(names) <= 3 else [names[0], f"{len(names) - 1} more files"]) if names else ""
+
+    @cached_property
     def values(self) -> Floats:
-        return self.dataset.transformed(self.result.options.transform)
+        """After the transform, and such that higher means more RNA."""
+        dataset = self.dataset
+        transform = self.result.options.transform
+        values = dataset.transformed(transform)
+        are_cycles = dataset.data_type == "ct" and transform != "delta-ct" and not dataset.cohort_transforms
+        return -values if are_cycles else values
 
     @property
     def signature(self) -> Ints:
         return self.result.candidate_genes[self.result.best.candidate]
 
-    @property
-    def has_panel(self) -> bool:
-        return self.result.panel.candidate != self.result.best.candidate
+    def file_of(self, choice: Choice) -> str | None:
+        """The file that holds a choice's predictor. Of two, that of its own role."""
+        files = {saved.candidate: saved.file for saved in saved_predictors(self.result)}
+        return files.get(choice.candidate)
+
+    def method_of(self, choice: Choice) -> str:
+        return self.result.method
 
     def genes_of(self, candidate: int) -> list[str]:
-        return [self.dataset.genes[gene] for gene in self.result.candidate_genes[candidate].tolist()]
+        return list(map(self.dataset.genes.__getitem__, self.result.candidate_genes[candidate].tolist()))
 
     def describe(self, candidate: int) -> str:
         n_genes = len(self.result.candidate_genes[candidate])
@@ -63,83 +87,67 @@ class Findings:
 
     def named(self, gene: int) -> str:
         """A gene's id, with its symbol where that adds something."""
-        name, symbol = self.dataset.genes[gene], self._symbol(gene)
-        return f"{symbol} ({name})" if symbol else name
+        symbol = self._symbol(gene)
+        return f"{symbol} ({self.dataset.genes[gene]})" if symbol else self.dataset.genes[gene]
 
     def short_name(self, gene: int) -> str:
         return self._symbol(gene) or self.dataset.genes[gene]
 
     @cached_property
     def assessment(self) -> Assessment:
-        data, result = self.dataset, self.result
-        found = assess(result.best.held_out, data.y, data.units, data.classes, result.options.positive, self._inflation)
-        return found.of_search(result.options.outer)
-
-    @cached_property
-    def samples(self) -> list[SampleCall]:
-        return sample_calls(self.result.best.held_out, self._probability, self.dataset)
-
-    @cached_property
-    def worst_samples(self) -> list[SampleCall]:
-        return sorted(self.samples, key=lambda call: (-(call.wrong_share or 0), call.own_probability or 1))
-
-    @cached_property
-    def suspects(self) -> list[SampleCall]:
-        """The likely outliers, worst first. A predictor that may be guessing says nothing about any sample."""
-        if not self.result.is_better:
-            return []
-        return sorted((call for call in self.samples if call.is_suspect), key=lambda call: call.own_probability or 0)
-
-    @cached_property
-    def reliability(self) -> list[Bin]:
-        data, held_out = self.dataset, self.result.best.held_out
-        return reliability_bins(held_out, self._probability, data.y, data.units, self.is_balanced, self._inflation)
+        data = self.dataset
+        options = self.result.options
+        found = assess(self.result.best.held_out, data.y, data.units, data.classes, options.positive, self.inflation)
+        return found.of_search(options.outer)
 
     @cached_property
     def genes(self) -> list[Gene]:
         """The signature of the best candidate."""
-        marked, difference, size = (part.tolist() for part in effects(self.values[:, self.signature], self.dataset.y))
-        close, classes = stand_ins(self.values, self.signature, self._usable), self.dataset.classes
+        return self.genes_in_detail(self.result.best)
+
+    def genes_in_detail(self, choice: Choice) -> list[Gene]:
+        genes = self.result.candidate_genes[choice.candidate]
+        marked, difference, size = (part.tolist() for part in effects(self.values[:, genes], self.dataset.y))
+        classes = self.dataset.classes
+        shares = choice.selected_share.tolist()
         return [
             Gene(
                 self.dataset.genes[gene],
                 at + 1,
-                float(self.result.best.selected_share[at]),
+                shares[at],
                 self._symbol(gene),
                 f"{'higher' if size[at] > 0 else 'lower'} in {classes[marked[at]]}" if size[at] else "no difference",
                 abs(size[at]),
                 abs(difference[at]),
-                [(self.named(other), correlation) for other, correlation in close[at]],
+                "; ".join(f"{self.named(other)} r={r:.2f}" for other, r in self._stand_ins[gene]),
             )
-            for at, gene in enumerate(self.signature.tolist())
+            for at, gene in enumerate(genes.tolist())
         ]
 
-    @property
-    def tested_genes(self) -> Ints:
-        """The signature, or its top if it holds so many of the measured genes that nothing could stand out in it."""
-        usable = len(self._usable)
-        return self.signature if 2 * len(self.signature) <= usable else self.signature[: max(1, usable // 5)]
-
     @cached_property
-    def enrichment(self) -> Enrichment:
-        return enrich(self.annotation, self._naming, self.tested_genes, self._usable)
-
-    def _symbol(self, gene: int) -> str:
-        symbol = self._naming.genes[gene] or ""
-        return "" if self.dataset.genes[gene].partition(".")[0] == symbol.partition(".")[0] else symbol
-
-    @cached_property
-    def _naming(self) -> Naming:
+    def naming(self) -> Naming:
         return self.annotation.name(self.dataset.genes)
 
     @cached_property
-    def _usable(self) -> Ints:
+    def usable(self) -> Ints:
         return usable_genes(self.values)
 
     @cached_property
-    def _inflation(self) -> float:
+    def inflation(self) -> float:
         return design_inflation(self.result)
 
     @cached_property
-    def _probability(self) -> Floats:
+    def probability(self) -> Floats:
+        """For each held-out call, from a calibration that did not see its sample."""
         return cross_fitted(self.result.best.held_out, self.dataset.y, self.dataset.units, self.is_balanced)
+
+    @cached_property
+    def _stand_ins(self) -> dict[int, list[tuple[int, float]]]:
+        """Of the panel's genes and the signature's, in one pass over the matrix."""
+        panel = self.result.candidate_genes[self.result.panel.candidate]
+        genes = list(dict.fromkeys([*panel.tolist(), *self.signature.tolist()]))
+        return dict(zip(genes, stand_ins(self.values, np.array(genes, np.int64), self.usable), strict=True))
+
+    def _symbol(self, gene: int) -> str:
+        symbol = self.naming.genes[gene] or ""
+        return "" if self.dataset.genes[gene].partition(".")[0] == symbol.partition(".")[0] else symbol

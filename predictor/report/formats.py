@@ -19,8 +19,14 @@ def tsv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerow(map(_cell, header))
-    writer.writerows(map(_cell, row) for row in rows)
+    writer.writerows(zip(*map(_column, zip(*rows, strict=True)), strict=True))
     return text.getvalue()
+
+
+def _column(values: Sequence[Any]) -> Iterable[Any]:
+    """Long tables repeat most of their values, so each is written out once."""
+    cells = {value: _cell(value) for value in set(values)}
+    return map(cells.__getitem__, values)
 
 
 def _cell(value: Any) -> Any:

@@ -1,11 +1,9 @@
 """A linear predictor's weights, as people read them."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from predictor.arrays import Floats
-
-if TYPE_CHECKING:
-    from predictor.fitting.model import Model
+from predictor.predict import Predictor
 
 
 class Weights(NamedTuple):
@@ -17,13 +15,14 @@ class Weights(NamedTuple):
     intercepts: Floats
 
 
-def weights_of(model: "Model", positive: str | None) -> Weights | None:
+def weights_of(predictor: Predictor) -> Weights | None:
+    model = predictor.model
     formula = model.formula()
     if formula is None:
         return None
-    classes, genes = tuple(model.classes), tuple(model.genes)
     weights, intercepts = formula
-    if len(classes) > 2:
-        return Weights(classes, genes, weights.T, intercepts)
-    k = classes.index(positive or classes[1])
-    return Weights((classes[k],), genes, (weights[[k]] - weights[[1 - k]]).T, intercepts[[k]] - intercepts[[1 - k]])
+    if len(model.classes) > 2:
+        return Weights(model.classes, model.genes, weights.T, intercepts)
+    k = model.classes.index(predictor.positive or model.classes[1])
+    lead = weights[[k]] - weights[[1 - k]]
+    return Weights((model.classes[k],), model.genes, lead.T, intercepts[[k]] - intercepts[[1 - k]])

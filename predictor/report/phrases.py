@@ -6,8 +6,6 @@ from typing import Protocol
 from predictor.candidate import Candidate
 from predictor.methods import CLASSIFIERS, OWN, ranker_label
 
-METRICS = {"error": "error", "balanced-error": "balanced error"}
-
 
 class Interval(Protocol):
     @property
@@ -22,10 +20,17 @@ def percent(share: float, places: int = 1) -> str:
     """`0.125` as `12.5%`. Only exactly none or all reads as 0% or 100%."""
     if min(abs(share), abs(1 - share)) < 1e-9:
         return f"{abs(share):.0%}"
+    if share < 0:
+        return f"−{percent(-share, places)}" if round(share, places + 2) else f"{0:.{places}%}"
     step = 10.0 ** -(places + 2)
     if not step / 2 <= share <= 1 - step / 2:
         return f"<{step:.{places}%}" if share < 0.5 else f">{1 - step:.{places}%}"
     return f"{share:.{places}%}"
+
+
+def in_hundred(share: float) -> int:
+    """The whole number nearest to what `percent` shows, so that the two never disagree."""
+    return int(float(f"{100 * share:.1f}") + 0.5)
 
 
 def with_interval(share: Interval) -> str:
@@ -70,6 +75,8 @@ def describe(candidate: Candidate, n_genes: int | None, positive: str | None) ->
     genes = f"up to {counted(candidate.n_genes, 'gene')}" if n_genes is None else counted(n_genes, "gene")
     if candidate.direction != "all":
         genes += f" {'higher' if candidate.direction == 'up' else 'lower'} in {positive}"
+    if CLASSIFIERS[candidate.classifier].needs_only_own_genes:
+        return f"{CLASSIFIERS[candidate.classifier].label} of {genes}"
     sources = {OWN: "of its own choosing", "given": "from the supplied list"}
     source = sources.get(candidate.ranker) or f"ranked by {ranker_label(candidate.ranker)}"
     steps = [step for step, used in (("discretised", candidate.discretise), ("added up", candidate.add)) if used]

@@ -9,6 +9,7 @@ import predictor
 from predictor.options import Options
 from predictor.report.contents import GIVEN_GENES
 from predictor.report.findings import Findings
+from predictor.report.summary import columns_summary
 
 
 def run_record(findings: Findings) -> dict[str, Any]:
@@ -18,6 +19,8 @@ def run_record(findings: Findings) -> dict[str, Any]:
         "command": command_line(options, {role: source["name"] for role, source in inputs.items()}),
         "seed": options.seed,
         "inputs": inputs,
+        "data_type": findings.dataset.data_type,
+        "columns": columns_summary(findings.dataset),
         "versions": versions(),
         "options": options.to_dict(),
     }
@@ -25,33 +28,29 @@ def run_record(findings: Findings) -> dict[str, Any]:
 
 def command_line(options: Options, files: dict[str, str]) -> str:
     """It spells out what the preset filled in, so it still holds if a later release retunes the preset."""
-    files = {role: f"./{name}" if name.startswith("-") else name for role, name in files.items()}
+    # Several cohorts have the roles "data", "data 2" and so on.
+    paths = [(role.split()[0], f"./{name}" if name.startswith("-") else name) for role, name in files.items()]
+    data = [path for role, path in paths if role == "data"]
     values = options.to_dict() | ({"genes": GIVEN_GENES} if options.genes else {})
-    arguments = ["prophet", "train", files.pop("data", "DATA"), "--out", "repeat"]
-    for name, value in (files | values).items():
-        if name not in unused_options(options):
-            flag = "--" + name.replace("_", "-")
-            text = ",".join(map(_list_item, value)) if isinstance(value, tuple) else str(value)
-            arguments += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    left_out = {"data", *options.unused_settings, *([] if options.permutations else ["permutations"])}
+    arguments = ["prophet", "train", *(data or ["DATA"]), "--out", "repeat"]
+    for name, value in (*paths, *values.items()):
+        if name not in left_out:
+            arguments += _flag(name, value)
     return shlex.join(arguments)
+
+
+def _flag(name: str, value: object) -> list[str]:
+    flag = "--" + name.replace("_", "-")
+    if value is True:
+        return [flag]
+    text = ",".join(map(_list_item, value)) if isinstance(value, tuple) else str(value)
+    return [f"{flag}={text}"] if text.startswith("-") else [flag, text]
 
 
 def _list_item(item: object) -> str:
     text = str(item)
     return '"{}"'.format(text.replace('"', '""')) if "," in text or '"' in text else text
-
-
-def unused_options(options: Options) -> set[str]:
-    """The settings of schemes that did not run."""
-    unused = {
-        "bootstraps": options.inner != "bootstrap",
-        "folds": options.inner != "kfold",
-        "repeats": options.inner != "kfold",
-        "outer_folds": options.outer != "kfold",
-        "outer_repeats": options.outer != "kfold",
-        "permutations": not options.permutations,
-    }
-    return {name for name, is_unused in unused.items() if is_unused}
 
 
 def versions() -> dict[str, str]:

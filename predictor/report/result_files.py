@@ -1,25 +1,19 @@
 """Writing a result's folder."""
 
 from pathlib import Path
-from typing import Any
 
 from predictor.biology import Annotation
-from predictor.biology.enrichment import SIGNIFICANT
 from predictor.dataset import Dataset
-from predictor.methods import CLASSIFIERS
 from predictor.predict import Predictor, build_predictor
-from predictor.report.candidate_rows import candidate_table
-from predictor.report.contents import DOWNLOADS, GIVEN_GENES, OPTIONAL_TABLES, PLOTS, PREDICTOR, PREDICTORS
+from predictor.report.contents import OVERVIEWS, PREDICTORS
+from predictor.report.figures import result_pictures
 from predictor.report.findings import Findings
 from predictor.report.formats import as_json, write_files
-from predictor.report.formula import weights_of
-from predictor.report.methods_text import TRANSFORMS, methods_paragraph, references
-from predictor.report.record import run_record
+from predictor.report.methods_text import methods_paragraph, references
 from predictor.report.saved import saved_predictors
-from predictor.report.summary import result_summary
-from predictor.report.tables import result_tables
+from predictor.report.sections import FILE_NOTES, PLOT_FILES, sections_of
+from predictor.report.summary import FORMAT
 from predictor.result import Result
-from predictor.transforms import NEEDS_ALL_GENES
 
 
 def write_result(
@@ -29,15 +23,17 @@ def write_result(
 
     For the site, write `page.html` too: the report's body, to be put in a page.
     """
-    folder = Path(folder)
+    annotation = annotation or Annotation()
     predictors = {
-        saved.file: build_predictor(result, dataset, saved.candidate, gene_map=annotation and annotation.gene_map)
+        saved.file: build_predictor(result, dataset, saved.candidate, gene_map=annotation.gene_map)
         for saved in saved_predictors(result)
     }
-    files = _report_files(Findings(result, dataset, annotation or Annotation()), predictors, for_site)
-    write_files(folder, files, outdated=(*PREDICTORS, *OPTIONAL_TABLES, *PLOTS))
-    for name, predictor in predictors.items():
-        predictor.save(folder / name)
+    _write_report(Findings(result, dataset, annotation, predictors), Path(folder), for_site)
+    for name in PREDICTORS:
+        if name in predictors:
+            predictors[name].save(Path(folder) / name)
+        else:
+            (Path(folder) / name).unlink(missing_ok=True)
 
 
 def redraw_result(
@@ -45,8 +41,7 @@ def redraw_result(
 ) -> None:
     """Write the site's files again, all but the predictors. Those are read from the folder `stored`, never fitted."""
     predictors = {saved.file: Predictor.load(Path(stored) / saved.file) for saved in saved_predictors(result)}
-    files = _report_files(Findings(result, dataset, annotation or Annotation()), predictors, for_site=True)
-    write_files(Path(folder), files, outdated=(*OPTIONAL_TABLES, *PLOTS))
+    _write_report(Findings(result, dataset, annotation or Annotation(), predictors), Path(folder), for_site=True)
 
 
 def write_page(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
@@ -55,43 +50,32 @@ def write_page(result: Result, dataset: Dataset, folder: str | Path, annotation:
 
 def write_pngs(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
     """Write the plots as `plots/*.png`."""
-    from predictor.report.figures import result_pictures
-
-    pictures = result_pictures(Findings(result, dataset, annotation or Annotation()), "png")
+    pictures = result_pictures(sections_of(Findings(result, dataset, annotation or Annotation())), "png")
     write_files(Path(folder), {f"plots/{name}.png": picture.data for name, picture in pictures.items()})
 
 
-def _report_files(findings: Findings, predictors: dict[str, Predictor], for_site: bool) -> dict[str, Any]:
-    from predictor.report.figures import result_pictures
-    from predictor.report.pages import MOST_ROWS, page_files
+def _write_report(findings: Findings, folder: Path, for_site: bool) -> None:
+    from predictor.report.pages import page_files
 
-    result, options = findings.result, findings.result.options
-    summary, record, methods = result_summary(findings), run_record(findings), methods_paragraph(findings)
-    weights = weights_of(predictors[PREDICTOR].model, options.positive)
-    files: dict[str, Any] = {
-        "result.json": as_json(summary),
-        "record.json": as_json(record),
-        "methods.txt": "\n\n".join([methods, *references(findings)]) + "\n",
-        **result_tables(findings, weights),
-    }
-    if options.genes:
-        files[GIVEN_GENES] = "".join(f"{gene}\n" for gene in ("gene", *options.genes))
+    sections = sections_of(findings)
+    summary = {key: value for section in sections for key, value in section.summary().items()}
+    sections = [section for section in sections if section.applies]
+    methods = " ".join(filter(None, [methods_paragraph(findings), *(section.methods() for section in sections)]))
+    cited = references(findings)
+    files = {name: text for section in sections for name, text in section.files().items()}
+    downloads = OVERVIEWS | {name: FILE_NOTES[name] for name in files}
+    files["result.json"] = as_json({"format": FORMAT, **summary})
+    files["methods.txt"] = "\n\n".join([methods, *cited]) + "\n"
     context = {
-        "title": "Prophet result",
+        "title": f"Prophet result for {findings.study_name}" if findings.study_name else "Prophet result",
+        "sections": sections,
         "findings": findings,
-        "result": result,
+        "result": findings.result,
         "dataset": findings.dataset,
-        "options": options,
-        "summary": summary,
-        "record": record,
+        "options": findings.result.options,
         "methods": methods,
-        "references": references(findings),
-        "weights": weights,
-        "downloads": {name: text for name, text in DOWNLOADS.items() if name in (*files, "report.html")},
-        "table": candidate_table(findings, MOST_ROWS),
-        "classifier_help": CLASSIFIERS[result.candidates[result.best.candidate].classifier].help,
-        "transform": TRANSFORMS[options.transform],
-        "needs_all_genes": options.transform in NEEDS_ALL_GENES,
-        "significant": SIGNIFICANT,
+        "references": cited,
+        "downloads": downloads,
     }
-    return files | page_files("result.html", context, result_pictures(findings), for_site)
+    files |= page_files("result.html", context, result_pictures(sections), for_site)
+    write_files(folder, files, outdated=(*FILE_NOTES, *PLOT_FILES))

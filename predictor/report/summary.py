@@ -1,39 +1,27 @@
-"""`result.json`. It holds no time, path or file name, so the same study and options give the same bytes."""
+"""Pieces of `result.json`. It holds no time or path, so the same study and options give the same bytes."""
 
+from collections.abc import Iterable
 from typing import Any
 
+from predictor.dataset import Dataset
 from predictor.diagnostics.assessment import Assessment
-from predictor.report.contents import PANEL_PREDICTOR, PREDICTOR
 from predictor.report.findings import Findings
-from predictor.result import Choice, Estimate
+from predictor.report.phrases import Interval
+from predictor.result import Choice, CurvePoint, Estimate
 
 FORMAT = 1
 
 
-def result_summary(findings: Findings) -> dict[str, Any]:
-    result, dataset = findings.result, findings.dataset
-    panel_file = PREDICTOR if result.panel.candidate == result.saved else PANEL_PREDICTOR
-    return {
-        "format": FORMAT,
-        "n_samples": len(dataset.samples),
-        "n_genes": result.n_genes,
-        "classes": dataset.class_sizes,
-        "positive": result.options.positive,
-        "transform": result.options.transform,
-        "error": _error(findings, result.best),
-        "better_than_baseline": bool(result.is_better),
-        "permutations": len(result.permutation_errors),
-        "permutation_p": result.permutation_p,
-        "warnings": list(result.warnings),
-        **assessment_summary(findings.assessment),
-        "best": _candidate(findings, result.best.candidate),
-        "saved": {"file": PREDICTOR, **_candidate(findings, result.saved)},
-        "panel": {
-            "file": panel_file if findings.has_panel or panel_file == PREDICTOR else None,
-            "error": _error(findings, result.panel),
-            **_candidate(findings, result.panel.candidate),
-        },
-    }
+def figures_of(interval: Interval) -> dict[str, float]:
+    return {"estimate": float(interval.estimate), "low": float(interval.low), "high": float(interval.high)}
+
+
+def curve_summary(points: Iterable[CurvePoint], size_key: str) -> list[dict[str, Any]]:
+    return [{size_key: int(point.size), **figures_of(point)} for point in points]
+
+
+def columns_summary(dataset: Dataset) -> list[dict[str, str]]:
+    return [{"name": column.name, "role": column.role} for column in dataset.columns]
 
 
 def error_summary(error: Estimate, balanced: Estimate) -> dict[str, Any]:
@@ -52,12 +40,17 @@ def assessment_summary(assessment: Assessment) -> dict[str, Any]:
     return {"confusion": assessment.confusion.round(9).tolist(), "per_class": per_class}
 
 
-def _error(findings: Findings, choice: Choice) -> dict[str, Any]:
-    result = findings.result
-    return error_summary(choice.error, choice.balanced) | {"metric": result.options.metric, "method": result.method}
+def choice_error(findings: Findings, choice: Choice) -> dict[str, Any]:
+    how = {"metric": findings.result.options.metric, "method": findings.method_of(choice)}
+    return error_summary(choice.error, choice.balanced) | how
 
 
-def _candidate(findings: Findings, index: int) -> dict[str, Any]:
+def choice_summary(findings: Findings, choice: Choice) -> dict[str, Any]:
+    judged = {"file": findings.file_of(choice), "error": choice_error(findings, choice)}
+    return judged | candidate_summary(findings, choice.candidate)
+
+
+def candidate_summary(findings: Findings, index: int) -> dict[str, Any]:
     candidate = findings.result.candidates[index]
     return {
         "id": candidate.id,

@@ -1,21 +1,32 @@
 """The answer to "does it work?", in the words that the page, the command line and an email share."""
 
-from predictor.report.phrases import METRICS, listed, percent, with_interval
-from predictor.result import DesignCheck, Result
+from predictor.report.phrases import listed, percent, with_interval
+from predictor.result import AddedValue, DesignCheck, Result
 
 
 def verdict_sentence(result: Result) -> str:
-    """Such as `Error 9.0% (95% interval 3.0% to 27.0%): better than the baseline of 35.0%.`"""
+    """Such as `Error 9.0% (95% interval 3.0% to 27.0%): better than the baseline of 35.0%.`
+
+    With covariates the headline is not the genes' alone, so a second sentence says what they add.
+    """
+    text = f"{result.options.measure.noun.capitalize()} {with_interval(result.headline())}: {_judgement(result)}."
+    return f"{text} {added_value_sentence(result.added_value)}" if result.added_value else text
+
+
+def _judgement(result: Result) -> str:
     error = result.headline()
-    figures = f"{METRICS[result.options.metric or 'error'].capitalize()} {with_interval(error)}"
     if result.is_better:
-        return f"{figures}: better than the baseline of {percent(error.baseline)}."
+        return f"better than the baseline of {percent(error.baseline)}"
     if result.design and error.beats_baseline:
         return (
-            f"{figures}: the genes are not shown to beat the study's design, since knowing only "
-            f"{design_phrase(result.design)} gives {percent(result.design.error.estimate)}."
+            f"the genes are not shown to beat the study's design, since knowing only {design_phrase(result.design)} "
+            f"gives {percent(result.design.error.estimate)}"
         )
-    return f"{figures}: not shown to be better than the baseline of {percent(error.baseline)}."
+    return f"not shown to be better than the baseline of {percent(error.baseline)}"
+
+
+def added_value_sentence(added: AddedValue) -> str:
+    return f"The genes {'add' if added.gain.shown else 'are not shown to add'} to {listed(added.covariates)}."
 
 
 def design_phrase(design: DesignCheck) -> str:

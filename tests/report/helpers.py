@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,12 @@ class Run(NamedTuple):
         result = search(dataset, Options(**options), threads=1)
         write_result(result, dataset, folder, annotation, for_site=True)
         return cls(dataset, result, folder)
+
+    def rewritten(self, folder=None, **changes):
+        """With parts of the result replaced."""
+        run = Run(self.dataset, replace(self.result, **changes), folder or self.folder)
+        write_result(run.result, run.dataset, run.folder, for_site=True)
+        return run
 
     @property
     def summary(self):

@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -7,13 +8,13 @@ import pytest
 
 from predictor.biology import Annotation
 from predictor.biology.gmt import parse_gmt
-from predictor.report import write_result
+from predictor.report import distinct_candidates, write_result
 from predictor.report.phrases import percent
 from predictor.report.plots import heat_map, pca_svg
 from tests.helpers import synthetic
 from tests.report.helpers import Page, Run
 
-SLOTS = ["predict", "permutation", "rerun", "gene-sets", "candidate", "downloads"]
+SLOTS = ["predict", "permutation", "rerun", "gene-sets", "candidate", "downloads", "learning-curve", "operating-point"]
 AWKWARD = ("<script>alert(1)</script>", "=cmd()|a$_$b", "_\x01\"'><!--slot:predict--> 腫瘍")
 
 
@@ -33,7 +34,7 @@ def test_the_page_leads_with_the_headline_and_calls_the_search_error_optimistic(
 def test_noise_is_not_shown_to_work(tmp_path):
     run = Run.of(synthetic(shift=0), tmp_path, inner="bootstrap", bootstraps=20, metric="error")
     assert "Not shown to be better than the baseline" in run.page.text
-    assert "errs on the safe side" in run.page.text
+    assert "trains on about 63% of the samples" in run.page.text
     assert {row["suspect"] for row in run.table("samples.tsv")} == {"false"}
     assert run.page.comments.count("slot:rerun") == 1
 
@@ -62,7 +63,7 @@ def test_awkward_text_stays_text(tmp_path):
     run = Run.of(data, tmp_path, Annotation(parse_gmt("\t".join([AWKWARD[1], AWKWARD[0], *names[:9]]))))
     assert "script" not in run.page.tags
     assert Page(run.text("report.html")).tags.count("script") == 1
-    assert len(run.page.comments) == len(SLOTS)
+    assert len(run.page.comments) == len(SLOTS) - 1  # three classes have no operating point
     assert all(text in run.page.text for text in AWKWARD)
     drawn = {plot.stem: svg_text(plot.read_bytes()) for plot in tmp_path.glob("plots/*.svg")}
     assert all(text in drawn["roc"] for text in ("<script>", "a$_$b", "_ \"'>"))
@@ -82,7 +83,8 @@ def test_awkward_text_stays_text(tmp_path):
 )
 def test_unusual_searches_list_every_candidate(tmp_path, sizes, options):
     run = Run.of(synthetic(sizes), tmp_path, **options)
-    assert {value for name, value in run.page.attributes if name == "data-id"} == {c.id for c in run.result.candidates}
+    listed = re.findall(r'data-id(?:=|":)"([^"]+)"', run.text("page.html"))
+    assert listed == [run.result.candidates[index].id for index in distinct_candidates(run.result)]
 
 
 def test_a_predictor_with_no_usable_gene(tmp_path):

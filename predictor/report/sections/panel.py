@@ -1,0 +1,90 @@
+"""A panel that a lab can run: its error, the error against its size, and the assay sheet."""
+
+from functools import cached_property, partial
+from typing import Any
+
+from predictor.methods import CLASSIFIERS
+from predictor.report.findings import Gene
+from predictor.report.formats import tsv
+from predictor.report.formula import Weights, weights_of
+from predictor.report.phrases import counted, with_interval
+from predictor.report.plots import error_curve
+from predictor.report.sections.base import Plots, Section
+from predictor.report.summary import choice_summary, curve_summary
+from predictor.result import CurvePoint
+
+
+class Panel(Section):
+    name = "panel"
+    label = "Panel"
+    file_notes = {
+        "assay.tsv": "The panel’s genes, weights and cut-off",
+        "panel-curve.tsv": "The error against the panel’s size",
+    }
+    plot_names = ("panel-curve",)
+
+    @property
+    def applies(self) -> bool:
+        return bool(self.genes) and (self.stands_alone or not self.is_the_best)
+
+    @property
+    def is_the_best(self) -> bool:
+        return self.findings.result.panel.candidate == self.findings.result.best.candidate
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it needs no other gene. Otherwise it is just the smallest good candidate of the grid."""
+        result = self.findings.result
+        return CLASSIFIERS[result.candidates[result.panel.candidate].classifier].needs_only_own_genes
+
+    @property
+    def file(self) -> str | None:
+        return self.findings.file_of(self.findings.result.panel)
+
+    @cached_property
+    def genes(self) -> list[Gene]:
+        return self.findings.genes_in_detail(self.findings.result.panel)
+
+    @cached_property
+    def weights(self) -> Weights | None:
+        return weights_of(self.findings.predictors[self.file]) if self.file and self.stands_alone else None
+
+    def role(self, gene: Gene) -> str:
+        return "reference" if gene.gene in self.findings.dataset.reference_genes else "marker"
+
+    def summary(self) -> dict[str, Any]:
+        result = self.findings.result
+        curve = curve_summary(result.panel_curve, "n_genes")
+        return {"panel": choice_summary(self.findings, result.panel) | {"curve": curve}}
+
+    def files(self) -> dict[str, str]:
+        files = {"assay.tsv": self._assay_sheet(self.weights)} if self.weights else {}
+        if curve := self.findings.result.panel_curve:
+            files["panel-curve.tsv"] = tsv(["n_genes", *CurvePoint._fields[1:]], curve)
+        return files
+
+    def plots(self) -> Plots:
+        result = self.findings.result
+        label = "Genes in the panel"
+        draw = partial(error_curve.draw, result.panel_curve, label, self.findings.metric, result.headline().baseline)
+        return {"panel-curve": draw} if len(result.panel_curve) > 1 else {}
+
+    def methods(self) -> str:
+        findings = self.findings
+        panel = findings.result.panel
+        if self.is_the_best:
+            return ""
+        classifier = CLASSIFIERS[findings.result.candidates[panel.candidate].classifier]
+        return (
+            f"A panel of {counted(len(self.genes), 'gene')} was built as {classifier.description}, with the smallest "
+            f"size within one standard error of the best. By {findings.method_of(panel)}, its {findings.metric} was "
+            f"{with_interval(findings.result.headline(panel))}."
+        )
+
+    def _assay_sheet(self, weights: Weights) -> str:
+        header = ["gene", "symbol", "role", "direction", "stand_ins", *(f"weight {name}" for name in weights.columns)]
+        rows: list[list[Any]] = [
+            [gene.gene, gene.symbol, self.role(gene), gene.direction, gene.stand_ins, *row]
+            for gene, row in zip(self.genes, weights.weights.tolist(), strict=True)
+        ]
+        return tsv(header, [*rows, ["(cut-off)", None, None, None, None, *(-weights.intercepts).tolist()]])
