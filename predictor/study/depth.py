@@ -1,5 +1,7 @@
 """How deeply each sample was measured, where that differs between the classes."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from predictor.arrays import Floats
@@ -24,22 +26,36 @@ def depth_columns(dataset: Dataset) -> list[Column]:
     is_unlogged = dataset.data_type in ("counts", "intensities")
     levels = np.log2(np.maximum(values, 0) + 1) if is_unlogged else values
     is_detected = values > 0 if is_unlogged else ~np.isnan(values)
-    found = {}
+    measures = {}
     if dataset.data_type == "counts":
-        found[DEPTH] = np.log2(np.nansum(dataset.values, axis=1).clip(1)), levels, _MOVING_WITH_DEPTH
+        totals = np.log2(np.nansum(dataset.values, axis=1).clip(1))
+        if _Shift.of(dataset, totals, levels).net_share >= _MOVING_WITH_DEPTH:
+            measures[DEPTH] = totals
     elif dataset.data_type != "ct" and len(dataset.genes) >= _FEWEST_GENES:
-        found[DEPTH] = centred(levels).mean(axis=1), levels, _MOVING_WITH_DEPTH
-    found[DETECTED] = is_detected.mean(axis=1), is_detected.astype(np.float64), _MOVING_WITH_DETECTION
-    return [
-        Column(name, "covariate", tuple(map(repr, per_sample.tolist())))
-        for name, (per_sample, per_gene, least) in found.items()
-        if _moving_share(dataset, per_sample, per_gene) >= least
-    ]
+        means = centred(levels).mean(axis=1)
+        shift = _Shift.of(dataset, means, levels)
+        if shift.net_share >= _MOVING_WITH_DEPTH and shift.is_even:
+            measures[DEPTH] = means
+    shares = is_detected.mean(axis=1)
+    if _Shift.of(dataset, shares, is_detected.astype(np.float64)).net_share >= _MOVING_WITH_DETECTION:
+        measures[DETECTED] = shares
+    return [Column(name, "covariate", tuple(map(repr, measure.tolist()))) for name, measure in measures.items()]
 
 
-def _moving_share(dataset: Dataset, per_sample: Floats, per_gene: Floats) -> float:
-    """Between the classes where a measure is highest and lowest: the share of genes that rise, less those that fall."""
-    means = np.bincount(dataset.y, per_sample) / np.bincount(dataset.y)
-    rises = column_means(per_gene[dataset.y == means.argmax()]) - column_means(per_gene[dataset.y == means.argmin()])
-    is_seen = (np.nan_to_num(per_gene) != 0).any(axis=0)
-    return float(np.sign(rises[is_seen]).mean()) if is_seen.any() else 0.0
+class _Shift(NamedTuple):
+    """How the genes differ between the two classes in which a measure is highest and lowest."""
+
+    net_share: float  # of the genes that rise, less those that fall
+    is_even: bool  # whether the genes share more of their rise than they differ in it, beyond chance
+
+    @classmethod
+    def of(cls, dataset: Dataset, measure: Floats, by_gene: Floats) -> "_Shift":
+        by_gene = by_gene[:, (np.nan_to_num(by_gene) != 0).any(axis=0)]
+        if not by_gene.size:
+            return cls(0.0, False)
+        means = np.bincount(dataset.y, measure) / np.bincount(dataset.y)
+        high = by_gene[dataset.y == means.argmax()]
+        low = by_gene[dataset.y == means.argmin()]
+        rises = column_means(high) - column_means(low)
+        by_chance = sum((centred(part) ** 2).mean() / max(len(part) - 1, 1) for part in (high, low))
+        return cls(float(np.sign(rises).mean()), bool(rises.var() - by_chance < rises.mean() ** 2))

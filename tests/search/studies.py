@@ -1,8 +1,10 @@
 """Small random studies of the kinds that trip kernels up."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from predictor.dataset import Dataset
+from predictor.dataset import Column, Dataset
 from tests.helpers import synthetic
 
 KINDS = ("normal", "counts", "gaps")
@@ -37,3 +39,8 @@ def split(y, kind, seed=0):
         return np.bincount(np.concatenate(drawn), minlength=len(y))
     counts[random.choice(len(y), 2, replace=False)] = 0
     return counts
+
+
+def with_columns(dataset, role, **columns):
+    added = (Column(name, role, tuple(map(str, cells))) for name, cells in columns.items())
+    return replace(dataset, columns=(*dataset.columns, *added))
