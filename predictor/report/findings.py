@@ -14,6 +14,7 @@ from predictor.dataset import Dataset
 from predictor.diagnostics.assessment import Assessment, assess
 from predictor.diagnostics.reliability import cross_fitted
 from predictor.diagnostics.signature import effects, stand_ins, usable_genes
+from predictor.fitting.cohorts import without_cohort_effects
 from predictor.predict import Predictor
 from predictor.report import phrases
 from predictor.report.saved import saved_predictors
@@ -44,10 +45,6 @@ class Findings:
         return self.result.options.measure.noun
 
     @property
-    def a_metric(self) -> str:
-        return f"{'an' if self.metric[0] in 'aeiou' else 'a'} {self.metric}"
-
-    @property
     def is_balanced(self) -> bool:
         return self.result.options.measure.balanced
 
@@ -59,10 +56,12 @@ class Findings:
 
     @cached_property
     def values(self) -> Floats:
-        """After the transform, and such that higher means more RNA."""
+        """After the transform, with all cohorts on one scale, and such that higher means more RNA."""
         dataset = self.dataset
         transform = self.result.options.transform
         values = dataset.transformed(transform)
+        if dataset.cohorts is not None:
+            values = without_cohort_effects(values, dataset.y, np.ones_like(dataset.y), dataset.cohorts)
         are_cycles = dataset.data_type == "ct" and transform != "delta-ct" and not dataset.cohort_transforms
         return -values if are_cycles else values
 
@@ -74,9 +73,6 @@ class Findings:
         """The file that holds a choice's predictor. Of two, that of its own role."""
         files = {saved.candidate: saved.file for saved in saved_predictors(self.result)}
         return files.get(choice.candidate)
-
-    def method_of(self, choice: Choice) -> str:
-        return self.result.method
 
     def genes_of(self, candidate: int) -> list[str]:
         return list(map(self.dataset.genes.__getitem__, self.result.candidate_genes[candidate].tolist()))

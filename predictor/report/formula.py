@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from predictor.arrays import Floats
-from predictor.predict import Predictor
+from predictor.report.contents import PREDICTOR
+from predictor.report.findings import Findings
 
 
 class Weights(NamedTuple):
@@ -15,14 +16,18 @@ class Weights(NamedTuple):
     intercepts: Floats
 
 
-def weights_of(predictor: Predictor) -> Weights | None:
-    model = predictor.model
+def weights_of(findings: Findings, file: str) -> Weights | None:
+    """Of a saved predictor, with its threshold taken into the intercept. None if weights do not make its calls."""
+    result = findings.result
+    model = findings.predictors[file].model
     formula = model.formula()
-    if formula is None:
+    is_main = file == PREDICTOR
+    if formula is None or (is_main and result.options.covariates):
         return None
     weights, intercepts = formula
     if len(model.classes) > 2:
         return Weights(model.classes, model.genes, weights.T, intercepts)
-    k = model.classes.index(predictor.positive or model.classes[1])
+    k = model.classes.index(result.options.positive or model.classes[1])
+    threshold = result.operating_point.threshold if is_main and result.operating_point else 0
     lead = weights[[k]] - weights[[1 - k]]
-    return Weights((model.classes[k],), model.genes, lead.T, intercepts[[k]] - intercepts[[1 - k]])
+    return Weights((model.classes[k],), model.genes, lead.T, intercepts[[k]] - intercepts[[1 - k]] - threshold)

@@ -142,7 +142,8 @@ def _outcome(findings: Findings) -> str:
     text = (
         f"The chosen predictor was {findings.describe(result.best.candidate)}. The estimated {findings.metric} "
         f"{'(the mean of the per-class errors) ' if findings.is_balanced else ''}was {with_interval(headline)}, "
-        f"against {percent(headline.baseline)} for always calling {'one' if findings.is_balanced else 'the largest'} class."
+        f"against {percent(headline.baseline)} for always calling "
+        f"{'one' if findings.is_balanced else 'the largest'} class."
     )
     if result.saved != result.best.candidate:
         text += f" The predictor that was saved, {findings.describe(result.saved)}, was picked by the user instead."

@@ -24,6 +24,7 @@ MOST_ROWS = 1000
 _FILTERS = (
     phrases.amount,
     phrases.counted,
+    phrases.gain_phrase,
     phrases.in_hundred,
     phrases.listed,
     phrases.p_value,

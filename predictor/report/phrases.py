@@ -20,8 +20,6 @@ def percent(share: float, places: int = 1) -> str:
     """`0.125` as `12.5%`. Only exactly none or all reads as 0% or 100%."""
     if min(abs(share), abs(1 - share)) < 1e-9:
         return f"{abs(share):.0%}"
-    if share < 0:
-        return f"−{percent(-share, places)}" if round(share, places + 2) else f"{0:.{places}%}"
     step = 10.0 ** -(places + 2)
     if not step / 2 <= share <= 1 - step / 2:
         return f"<{step:.{places}%}" if share < 0.5 else f">{1 - step:.{places}%}"
@@ -35,6 +33,10 @@ def in_hundred(share: float) -> int:
 
 def with_interval(share: Interval) -> str:
     return f"{percent(share.estimate)} (95% interval {percent(share.low)} to {percent(share.high)})"
+
+
+def gain_phrase(gain: Interval) -> str:
+    return f"{gain.estimate:.3f} (95% interval {gain.low:.3f} to {gain.high:.3f})".replace("-", "−")
 
 
 def p_value(p: float) -> str:

@@ -41,7 +41,7 @@ def assessment_summary(assessment: Assessment) -> dict[str, Any]:
 
 
 def choice_error(findings: Findings, choice: Choice) -> dict[str, Any]:
-    how = {"metric": findings.result.options.metric, "method": findings.method_of(choice)}
+    how = {"metric": findings.result.options.metric, "method": choice.method}
     return error_summary(choice.error, choice.balanced) | how
 
 

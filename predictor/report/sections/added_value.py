@@ -5,7 +5,7 @@ from typing import Any
 
 from predictor import result
 from predictor.report.formats import tsv
-from predictor.report.phrases import listed, with_interval
+from predictor.report.phrases import gain_phrase, listed, with_interval
 from predictor.report.plots import forest
 from predictor.report.sections.base import Plots, Section
 from predictor.report.summary import figures_of
@@ -61,7 +61,6 @@ class AddedValue(Section):
             f"That predictor combined the genes' held-out score with {listed(added.covariates)} in a logistic "
             f"regression, with the covariates unpenalised. On the same splits, the {self.findings.metric} was "
             f"{with_interval(added.covariates_alone)} for the covariates alone and {with_interval(added.genes_alone)} "
-            f"for the genes alone. The paired gain over the covariates, as the {added.measure}, was "
-            f"{added.gain.estimate:.3f} (95% interval {added.gain.low:.3f} to {added.gain.high:.3f}), so the genes "
-            f"were {'' if added.gain.shown else 'not '}shown to add to them."
+            f"for the genes alone. The paired gain over the covariates in {added.measure} was "
+            f"{gain_phrase(added.gain)}, so the genes were {'' if added.gain.shown else 'not '}shown to add to them."
         )

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from predictor.report.phrases import percent, with_interval
+from predictor.report.phrases import gain_phrase, with_interval
 from predictor.report.sections.base import Section
 from predictor.report.summary import choice_error, columns_summary, figures_of
 from predictor.report.verdict import design_phrase
+from predictor.scoring.gain import MEASURE
 
 
 class Answer(Section):
@@ -41,12 +42,7 @@ class Answer(Section):
         if design is None:
             return ""
         text = (
-            f"On the same splits, a logistic regression that knew only {design_phrase(design)} had "
-            f"{self.findings.a_metric} of {with_interval(design.error)}"
+            f"A logistic regression that knew only {design_phrase(design)} had a held-out {self.findings.metric} of "
+            f"{with_interval(design.error)}. The genes' gain over it in {MEASURE} was {gain_phrase(design.gain)}"
         )
-        if design.is_beaten:
-            return f"{text}."
-        return (
-            f"{text}, and the genes were not shown to beat it (the design's {self.findings.metric} less theirs: "
-            f"{percent(design.gain.estimate)}, {percent(design.gain.low)} to {percent(design.gain.high)})."
-        )
+        return f"{text}." if design.is_beaten else f"{text}, so they were not shown to beat the study's design."

@@ -22,7 +22,7 @@ class Genes(Section):
 
     @cached_property
     def weights(self) -> Weights | None:
-        return weights_of(self.findings.predictors[PREDICTOR])
+        return weights_of(self.findings, PREDICTOR)
 
     @property
     def listing(self) -> Listing:

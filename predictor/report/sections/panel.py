@@ -47,7 +47,7 @@ class Panel(Section):
 
     @cached_property
     def weights(self) -> Weights | None:
-        return weights_of(self.findings.predictors[self.file]) if self.file and self.stands_alone else None
+        return weights_of(self.findings, self.file) if self.file and self.stands_alone else None
 
     def role(self, gene: Gene) -> str:
         return "reference" if gene.gene in self.findings.dataset.reference_genes else "marker"
@@ -77,7 +77,7 @@ class Panel(Section):
         classifier = CLASSIFIERS[findings.result.candidates[panel.candidate].classifier]
         return (
             f"A panel of {counted(len(self.genes), 'gene')} was built as {classifier.description}, with the smallest "
-            f"size within one standard error of the best. By {findings.method_of(panel)}, its {findings.metric} was "
+            f"size within one standard error of the best. By {panel.method}, its {findings.metric} was "
             f"{with_interval(findings.result.headline(panel))}."
         )
 

@@ -63,6 +63,6 @@ class Portable(Section):
         classifier = CLASSIFIERS[findings.result.candidates[self.choice.candidate].classifier]
         return (
             f"A portable predictor for single samples, with {counted(len(self.rules), 'rule')}, was built as "
-            f"{classifier.description}. By {findings.method_of(self.choice)}, its {findings.metric} was "
+            f"{classifier.description}. By {self.choice.method}, its {findings.metric} was "
             f"{with_interval(findings.result.headline(self.choice))}."
         )
