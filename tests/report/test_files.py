@@ -67,13 +67,13 @@ def test_the_formula_makes_the_predictors_calls(tmp_path, sizes, positive, class
         assert (scores.argmax(axis=1) == calls).all()
 
 
-def test_the_panel_gets_a_predictor_and_an_error_of_its_own(run, tmp_path):
-    other = (run.result.best.candidate + 1) % len(run.result.candidates)
-    panel = run.result.best._replace(candidate=other, error=run.result.best.error._replace(estimate=0.25))
-    write_result(replace(run.result, panel=panel), run.dataset, tmp_path)
-    summary = run._replace(folder=tmp_path).summary["panel"]
-    assert (summary["file"], summary["error"]["estimate"]) == ("panel-predictor.json", 0.25)
-    assert list(Predictor.load(tmp_path / summary["file"]).model.genes) == summary["genes"]
+@pytest.mark.parametrize("role", ["panel", "portable"])
+def test_the_panel_and_the_pairs_get_a_predictor_and_an_error_of_their_own(run, role):
+    choice = getattr(run.result, role)
+    summary = run.summary[role]
+    assert (summary["file"], summary["error"]["estimate"]) == (f"{role}-predictor.json", choice.error.estimate)
+    assert list(Predictor.load(run.folder / summary["file"]).model.genes) == summary["genes"]
+    assert summary["id"] not in [row["id"] for row in run.table("candidates.tsv")]
 
 
 def test_a_named_candidate_is_saved_without_taking_the_headline(tmp_path):
