@@ -58,8 +58,8 @@ def _sample_table(findings: Findings) -> str:
     dataset = findings.dataset
     sentences = []
     if used := roles(dataset):
-        columns = "; ".join(f"{role.lower()}: {', '.join(names)}" for role, names in used.items())
-        sentences.append(f"Columns of the sample table had these roles ({columns}).")
+        columns = (f"{role.lower()} “{name}”" for role, names in used.items() for name in names)
+        sentences.append(f"The sample table's columns served as {listed(columns)}.")
     if dataset.groups:
         sentences.append(
             f"The samples formed {len(set(dataset.groups)):,} groups, each kept on one side of every split."
