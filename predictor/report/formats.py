@@ -31,6 +31,8 @@ def _column(values: Sequence[Any]) -> Iterable[Any]:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
+        if value[:1].isalnum() and value.isprintable():
+            return value
         value = value if value.isprintable() else _BREAKS.sub(" ", value)
         return "'" + value if _FORMULA.match(value) and not _HARMLESS.fullmatch(value) else value
     if isinstance(value, bool):
