@@ -2,9 +2,12 @@
 
 import csv
 import re
+from pathlib import Path
 from typing import Any
 
 from predictor.errors import InputError
+from predictor.messages import reading
+from predictor.read.text import Source, read_text
 
 _NO_GENE = frozenset({"", "-", "---", "na", "nan", "null"})
 _SYMBOL_HEADER = re.compile(r"(gene|hgnc|mgi)?[ ._]?symbols?", re.IGNORECASE)
@@ -34,3 +37,8 @@ def parse_gene_map(text: str) -> dict[str, str]:
     if not gene_map:
         raise InputError("no line has a probe in its first column and one gene in its second.")
     return gene_map
+
+
+def read_gene_map(path: Source, name: str | None = None) -> dict[str, str]:
+    with reading(name or Path(path).name, "gene_map"):
+        return parse_gene_map(read_text(path, 500 * 10**6))

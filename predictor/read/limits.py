@@ -17,7 +17,8 @@ MAX_LINES = 5_000_000
 MAX_LABEL_LINES = 100_000
 MAX_LINE_BYTES = 2**23
 MAX_TEXT_COLUMNS = 1_000  # sample annotations, or text columns beside the ids
-MAX_NAME_LENGTH = 1_000  # of a gene id, sample name or label
+MAX_NAME_LENGTH = 1_000  # of a sample name or label
+MAX_ID_LENGTH = 32_767  # of a gene id or a note, as in a spreadsheet's cell; a protein group can list hundreds of ids
 
 
 def check_shape(n_samples: int, n_genes: int) -> None:
