@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from predictor.arrays import Floats
+from predictor.arrays import Array, Floats
 from predictor.dataset import Dataset
 from predictor.result import HeldOut
 
-# A sample is a suspect if this share of its calls is wrong, and its own class gets under half of an even chance.
-SUSPECT_WRONG_SHARE = 0.8
+# A suspect was held out more than once, and in this share of its calls its own class got under half an even chance.
+SUSPECT_SHARE = 0.8
 
 
 class SampleCall(NamedTuple):
@@ -23,12 +23,19 @@ class SampleCall(NamedTuple):
 
 def sample_calls(held_out: HeldOut, probability: Floats, dataset: Dataset) -> list[SampleCall]:
     """One entry per sample, in the dataset's order. `probability` is rows x classes."""
-    n_samples, true_class = len(dataset.samples), dataset.y[held_out.sample]
+    n_samples = len(dataset.samples)
+    classes = dataset.classes
+    true_class = dataset.y[held_out.sample]
+
+    def per_sample(values: Array) -> Floats:
+        return np.bincount(held_out.sample, held_out.weight * values, n_samples).round(12)
+
     shares = held_out.shares(n_samples)
-    wrong = np.bincount(held_out.sample, held_out.weight * (held_out.call != true_class), n_samples)
-    own = np.bincount(held_out.sample, held_out.weight * probability[np.arange(len(true_class)), true_class], n_samples)
-    wrong, classes = wrong.round(12), dataset.classes
-    suspect = (wrong >= SUSPECT_WRONG_SHARE) & (own < 0.5 / len(classes))
+    given_to_own = probability[np.arange(len(true_class)), true_class]
+    wrong = per_sample(held_out.call != true_class)
+    own = per_sample(given_to_own)
+    is_repeated = np.bincount(held_out.sample, minlength=n_samples) > 1
+    suspect = is_repeated & (per_sample(given_to_own < 0.5 / len(classes)) >= SUSPECT_SHARE)
     return [
         SampleCall(sample, label, classes[shares[at].argmax()], float(wrong[at]), float(own[at]), bool(suspect[at]))
         if shares[at].any()

@@ -3,9 +3,13 @@
 With NUMBA_DISABLE_JIT=1 they run as plain Python, so that they can be stepped through and their coverage measured.
 """
 
+import atexit
 import hashlib
 import os
+import shutil
+import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -20,11 +24,25 @@ from platformdirs import user_cache_path
 U: Any = np.uint64
 Signed: Any = np.int64
 
+
+def _writable_folder(name: str) -> Path:
+    """With no cache to write to, a private folder serves this process alone. Numba trusts whatever it finds there."""
+    for parent in filter(None, (os.environ.get("NUMBA_CACHE_DIR"), user_cache_path("prophet"))):
+        with suppress(OSError):
+            folder = Path(parent) / name
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return folder
+    folder = Path(tempfile.mkdtemp(prefix="prophet-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
 # Numba's cache does not notice a change to a callee in another file. So kernels call across files only into these,
 # whose text names the cache folder.
 _SHARED = ("jit.py", "lanes.py", "algebra.py")
 _digest = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED)).hexdigest()
-CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("prophet")) / f"kernels-{_digest[:12]}"
+CACHE = _writable_folder(f"kernels-{_digest[:12]}")
 
 _config: Any = numba.config
 IS_COMPILED = not _config.DISABLE_JIT

@@ -44,5 +44,5 @@ def fit_calibration(scores: Floats, true_class: Ints, weight: Floats, balanced: 
 
 def calibrate(result: Result, dataset: Dataset, choice: Choice | None = None) -> float:
     held_out = (choice or result.best).held_out
-    balanced = result.options.metric == "balanced-error"
+    balanced = result.options.measure.balanced
     return fit_calibration(held_out.scores, dataset.y[held_out.sample], held_out.weight, balanced)

@@ -14,7 +14,7 @@ Z = 1.959964
 # A binomial interval does not fit a search's headline. These were set on simulated studies, and
 # `python -m benchmarks.simulation` measures the coverage that they give.
 _LEAST_INFLATION = 2.2
-_EXTRA_INFLATION = {"loo": 2.0, "kfold": 1.0}
+_EXTRA_INFLATION = {"loo": 2.0, "kfold": 1.0, "cohorts": 1.0}
 _ABOVE = 0.7  # a fit without some samples tends to do worse, so the truth is less often above the estimate
 _LEARNING = 0.7
 _DISPERSION = 0.55

@@ -4,7 +4,7 @@ import numpy as np
 
 from predictor.arrays import Floats, Ints
 
-SOFTNESS = 0.1  # on the common scale of scores
+SOFTNESS = 0.2  # on the common scale of scores
 
 
 def smooth_loss(scores: Floats, y: Ints) -> Floats:

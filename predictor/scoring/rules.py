@@ -14,8 +14,8 @@ _TIE = 1e-9  # losses closer than this differ only by rounding
 
 # A small panel that leads by a little has mostly been lucky. So the smooth rule gives a head start for every tenfold
 # rise in genes, up to a limit. It shrinks as chance does, with the root of the number of samples.
-HEAD_START = 0.15
-HEAD_START_GENES = 1000
+HEAD_START = 0.08
+HEAD_START_GENES = 2000
 
 
 class Field(NamedTuple):
@@ -27,7 +27,8 @@ class Field(NamedTuple):
 
     @classmethod
     def of(cls, candidates: tuple[Candidate, ...], options: Options) -> "Field":
-        n_genes, sizes = np.array([candidate.n_genes for candidate in candidates]), np.array(options.sizes)
+        n_genes = np.array([candidate.n_genes for candidate in candidates])
+        sizes = np.array(options.sizes)
         # By the size asked for: the number that it collapsed to depends on held-out samples too.
         asked = sizes[np.searchsorted(sizes, n_genes).clip(max=len(sizes) - 1)]
         return cls(n_genes, options.selection == "smooth", HEAD_START * np.log10(asked.clip(max=HEAD_START_GENES)))

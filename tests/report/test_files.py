@@ -1,6 +1,5 @@
 import shutil
 import zipfile
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from predictor.biology import read_annotation
 from predictor.options import Options
 from predictor.predict import Predictor
 from predictor.read import read_table
-from predictor.report import redraw_result, saved_predictors, write_pngs, write_result
+from predictor.report import redraw_result, saved_predictors, write_pngs
 from predictor.report.archive import write_zip
 from predictor.study import build_dataset
 from tests.helpers import reference_set, synthetic

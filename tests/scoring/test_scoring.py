@@ -80,7 +80,7 @@ def test_the_panel_is_the_smallest_within_one_standard_error():
 
 
 def test_a_small_panel_must_lead_by_more_when_samples_are_few():
-    losses, sizes = np.array([0.10, 0.12]), field([10, 1000], "smooth")
+    losses, sizes = np.array([0.10, 0.11]), field([10, 1000], "smooth")
     assert [rules.best(sizes, rules.Standing(losses, losses, n)) for n in (40, 4000)] == [1, 0]
 
 

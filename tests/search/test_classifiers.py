@@ -63,9 +63,8 @@ def test_the_saved_model_calls_as_the_search_does(classifier, kind, sizes, metri
         saved = loaded.scores(values)
         np.testing.assert_array_equal(saved, model.scores(values))
         np.testing.assert_array_equal(saved[:1], loaded.scores(values[:1]))
-        early = classifier == "forest" and not candidate.add
-        np.testing.assert_allclose(saved, expected, atol=0.08 if early else 1e-6, rtol=1e-6, err_msg=candidate.id)
-        assert not early or (saved.argmax(axis=1) == expected.argmax(axis=1)).all()
+        rounding = 1e-4 if classifier == "ridge" else 1e-6  # it solves in single precision
+        np.testing.assert_allclose(saved, expected, atol=rounding, rtol=1e-6, err_msg=candidate.id)
         if formula := model.formula():
             by_hand = np.where(np.isnan(values), model.means, values) @ formula.weights.T + formula.intercepts
             np.testing.assert_allclose(by_hand, saved, atol=2e-4)
@@ -94,24 +93,32 @@ def test_trees_on_one_tied_feature_are_scikit_learns():
 
 @pytest.mark.parametrize("sizes", [(15, 25), (10, 14, 18)])
 @pytest.mark.parametrize("balanced", [False, True])
-def test_elastic_net_matches_scikit_learn(sizes, balanced):
-    dataset = study("normal", sizes, n_genes=60)
+@pytest.mark.parametrize("n_genes", [60, 400])  # the shortlist holds all of the first, and a quarter of the second
+def test_elastic_net_matches_scikit_learn(sizes, balanced, n_genes, monkeypatch):
+    monkeypatch.setattr(elastic_net, "TOLERANCE", 1e-9)
+    dataset = study("normal", sizes, n_genes=n_genes)
     counts = split(dataset.y, "bootstrap")
     steps = list(elastic_net.path(twins.training_of(dataset.values, dataset.y, counts, balanced)))
-    points = [step.point() for step in steps]
+    points = [step.point(n_genes) for step in steps]
     assert [step.n_genes for step in steps] == [len(point.genes) for point in points]
     x, y = dataset.values.repeat(counts, axis=0), dataset.y.repeat(counts)
     weights = twins.class_weights(y, balanced)[y]
     centres = np.average(x, axis=0, weights=weights)
     deviations = np.sqrt(np.average((x - centres) ** 2, axis=0, weights=weights))
-    for point in (points[5], points[25], points[50]):
+    for point in (points[3], points[7], points[11]):
         oracle = LogisticRegression(
-            C=1 / (len(y) * point.penalty), l1_ratio=0.5, solver="saga", tol=1e-9, max_iter=10**5
+            C=1 / (len(y) * point.penalty), l1_ratio=0.5, solver="saga", tol=1e-5, max_iter=10**5
         )
         oracle.fit((x - centres) / deviations, y, weights)
-        ours = np.zeros((len(sizes), 60))
+        ours = np.zeros((len(sizes), n_genes))
         ours[:, point.genes] = point.weights * deviations[point.genes]
         np.testing.assert_allclose(ours if len(sizes) > 2 else ours[1:] - ours[0], oracle.coef_, atol=5e-3)
+
+
+def test_a_cap_that_copies_of_one_gene_pass_at_once_still_gives_a_model():
+    dataset = study("normal", (20, 20))
+    training = twins.training_of(dataset.values.repeat(5, axis=1), dataset.y)
+    assert [len(genes) for genes, _ in elastic_net.ELASTIC_NET.path(training, np.array([1, 2]))] == [1, 2]
 
 
 def test_elastic_net_keeps_to_its_cap():
@@ -123,9 +130,9 @@ def test_elastic_net_keeps_to_its_cap():
 
 
 @pytest.mark.parametrize("balanced", [False, True])
-@pytest.mark.parametrize("n_genes", [7, 40])
-def test_ridge_matches_scikit_learn(balanced, n_genes):
-    dataset = study("normal", (6, 9, 12))
+@pytest.mark.parametrize(("sizes", "n_genes"), [((6, 9, 12), 7), ((6, 9, 12), 40), ((20, 35, 50), 110)])
+def test_ridge_matches_scikit_learn(balanced, sizes, n_genes):
+    dataset = study("normal", sizes, n_genes=max(n_genes, 40))
     x, y = dataset.values[:, :n_genes], dataset.y
     training = twins.training_of(x, y, balanced=balanced)
     ours = ridge.RIDGE.fit(Features.of_genes(training, np.arange(n_genes), np.empty(0, np.int64)))
@@ -138,7 +145,7 @@ def test_ridge_matches_scikit_learn(balanced, n_genes):
         means = np.array([held[y == label].mean(axis=0) for label in range(3)])
         expected -= [(means[k, k] + np.delete(means[:, k], k).mean()) / 2 for k in range(3)]
     scores = ridge.RIDGE.score(ours, x, 3)
-    np.testing.assert_allclose(scores / scores.std(), expected / expected.std(), atol=1e-9)
+    np.testing.assert_allclose(scores / scores.std(), expected / expected.std(), atol=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -58,15 +58,23 @@ def _fit(features: Features) -> Parameters:
 
 
 def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
+    """The shares at the point where the search's vote stops too, since a calibration is fitted on those."""
     features, children, roots = (parameters[name].astype(np.int64) for name in ("features", "children", "roots"))
-    votes = np.empty((len(query), n_classes))
+    cast = np.arange(1, len(roots) + 1)
+    is_counted = (2 * (cast - 1) >= len(roots)) & ((cast - 1) % trees.COUNT_EVERY == 0)
+    shares = np.empty((len(query), n_classes))
     for row, sample in enumerate(query):
         nodes = roots
         while (inner := features[nodes] >= 0).any():
             goes_right = sample[features[nodes]] > parameters["thresholds"][nodes]
             nodes = np.where(inner, children[nodes] + goes_right, nodes)
-        votes[row] = np.bincount(children[nodes], minlength=n_classes)
-    return votes / len(roots)
+        votes = np.eye(n_classes)[children[nodes]].cumsum(axis=0)
+        second, first = np.sort(votes)[:, -2:].T
+        # On one feature the search counts every tree, as that costs it nothing.
+        is_decided = is_counted & (first - second > len(roots) - cast) & (len(sample) > 1)
+        last = is_decided.argmax() if is_decided.any() else -1
+        shares[row] = votes[last] / cast[last]
+    return shares
 
 
 def _is_sound(parameters: Parameters, n_classes: int, n_features: int) -> bool:

@@ -44,3 +44,9 @@ def rescale_and_score(weights: Floats, intercepts: Floats, class_means: Floats, 
 @kernel
 def _score(out: Floats, query: Floats, weights: Floats, intercepts: Floats) -> None:
     linear_scores(out, query, weights, intercepts, query.shape[1])
+
+
+@kernel
+def rescale(weights: Floats, intercepts: Floats, class_means: Floats) -> None:
+    """Put a rule on the common scale, in place."""
+    to_common_scale(weights, intercepts, class_means, weights.shape[1])

@@ -13,6 +13,7 @@ from predictor.fitting.algebra import fill, first_largest, integers, matrix, vec
 from predictor.fitting.jit import Signed, U, arrayless_helper, helper, inlined, kernel
 from predictor.fitting.lanes import WIDTH, if_greater, lane_numbers, largest, load, multiply_add, spread, store
 
+COUNT_EVERY = 8  # trees, once half have voted, to see whether the rest could still change the call
 _OUT_OF_REACH = np.array([-np.inf, 0.0])  # added to a value in place of a branch that cannot be predicted
 
 
@@ -75,7 +76,7 @@ def vote(data: Columns, y: Ints, draws: Array, seeds: Array, size: int, votes: F
         for place in range(n_open):
             work.queries[place] = len(y) + undecided[place]
         _grow_tree(data, y, draws[tree], seeds[tree], size, n_open, work, votes, no_nodes, Signed(-1))
-        if 2 * tree >= len(seeds) and (tree % 8 == 0 or tree == len(seeds) - 1):
+        if 2 * tree >= len(seeds) and (tree % COUNT_EVERY == 0 or tree == len(seeds) - 1):
             n_open = _close_decided(votes, undecided, n_open, tree + 1, len(seeds))
 
 
