@@ -8,6 +8,7 @@ from predictor.arrays import Floats, Ints
 from predictor.diagnostics.classes import Share, weighted_share
 from predictor.result import HeldOut
 from predictor.scoring.calibration import fit_calibration, probabilities
+from predictor.scoring.folds import deal_folds
 
 FOLDS = 5
 MOST_BINS = 6
@@ -21,10 +22,8 @@ class Bin(NamedTuple):
 
 def cross_fitted(held_out: HeldOut, y: Ints, units: Ints, balanced: bool) -> Floats:
     """Rows x classes probabilities, each from a calibration that saw no row of the same unit."""
-    # Units are dealt to the folds class by class, so that every fold holds about as much of each.
-    _, first, unit_of_sample = np.unique(units, return_index=True, return_inverse=True)
-    fold_of_unit = np.argsort(np.argsort(y[first], kind="stable")) % FOLDS
-    folds, true_class = fold_of_unit[unit_of_sample[held_out.sample]], y[held_out.sample]
+    folds = deal_folds(y, units, FOLDS)[held_out.sample]
+    true_class = y[held_out.sample]
     result = np.empty(held_out.scores.shape)
     for fold in set(folds.tolist()):
         rest = folds != fold
@@ -37,7 +36,8 @@ def reliability_bins(
     held_out: HeldOut, probability: Floats, y: Ints, units: Ints, balanced: bool, inflation: float = 1.0
 ) -> list[Bin]:
     """The calls in bins of about equal weight, from the least confident to the most."""
-    true_class, weight = y[held_out.sample], held_out.weight
+    true_class = y[held_out.sample]
+    weight = held_out.weight
     if balanced:
         # The calibration weighs the classes equally, so its check must too. No row may count for more than it is.
         class_weight = np.bincount(true_class, weight)[true_class]

@@ -38,7 +38,7 @@ def test_calls_match_the_twin_on_a_bootstrap(classifier, metric, sizes):
 @pytest.mark.parametrize("kind", KINDS)
 def test_figs_options_match_the_twin(kind):
     dataset = study(kind, (15, 17), shift=1.5, n_genes=25)
-    options = Options(preset="figs", rankers="wilcoxon", classifiers="svm-rbf", sizes="2,6,20")
+    options = Options(preset="figs", rankers="wilcoxon", classifiers="svm-rbf", sizes="2,6,20", transform="none")
     planned, counts = plan(dataset, options), split(dataset.y, "bootstrap")
     scores = planned.grid.evaluate(planned.problem.training(dataset.y, counts), np.arange(len(counts)))
     x, y = dataset.values.repeat(counts, axis=0), dataset.y.repeat(counts)
