@@ -53,7 +53,9 @@ def test_figs_options_match_the_twin(kind):
 def test_the_saved_model_calls_as_the_search_does(classifier, kind, sizes, metric):
     """This also holds the forest's shortcuts (lazy growth, early votes, one feature) to its whole trees."""
     dataset = study(kind, sizes)
-    options = Options(preset="figs", rankers="t-test", classifiers=classifier, sizes="1,7", metric=metric)
+    options = Options(
+        preset="figs", rankers="t-test", classifiers=classifier, sizes="1,7", metric=metric, transform="none"
+    )
     planned, inside = plan(dataset, options), np.arange(len(dataset.y)) % 3 > 0
     scores = planned.grid.evaluate(planned.problem.training(dataset.y, inside * 1), np.flatnonzero(~inside))
     for candidate, expected in zip(planned.candidates, scores, strict=True):
@@ -158,5 +160,5 @@ def test_a_model_with_an_impossible_index_is_refused(classifier, name, value):
     with pytest.raises(InputError, match="damaged"):
         Model.from_dict(data)
     data["parameters"][name].pop(0)
-    with pytest.raises(InputError, match="do not fit"):
+    with pytest.raises(InputError, match="damaged"):
         Model.from_dict(data)

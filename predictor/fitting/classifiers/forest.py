@@ -37,12 +37,13 @@ def _columns(features: Features) -> trees.Columns:
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
-    drawn, y = features.training.learn(bootstraps), features.members.y
-    if features.values.shape[1] == 1:
-        vote_on_one_feature(features.values[:, 0], features.train[:, 0].argsort(), y, drawn.draws_by_member, out[0])
-    else:
-        columns = _columns(features)
-        for size, votes in zip(sizes.tolist(), out, strict=True):
+    drawn = features.training.learn(bootstraps)
+    y = features.members.y
+    columns = _columns(features) if sizes[-1] > 1 else None
+    for size, votes in zip(sizes.tolist(), out, strict=True):
+        if size == 1:
+            vote_on_one_feature(features.values[:, 0], features.train[:, 0].argsort(), y, drawn.draws_by_member, votes)
+        else:
             features.training.tick()
             trees.vote(columns, y, drawn.draws, drawn.seeds, size, votes)
 
