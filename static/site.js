@@ -1,7 +1,7 @@
 // Conveniences only: every page also works without scripts.
-"use strict";
-
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+import { clearOverrides } from "./cards.js";
+import { all, reveal } from "./page.js";
+import { sendInBackground } from "./uploads.js";
 
 // Follow a running job, quickly at first since most jobs take seconds.
 async function followProgress(panel) {
@@ -26,68 +26,16 @@ async function followProgress(panel) {
   }
 }
 
-function showProblems(form, ...nodes) {
-  const box = form.querySelector("[data-problems]");
-  box.replaceChildren(...nodes);
-  box.scrollIntoView({ block: "nearest" });
+function showLocalTime(time) {
+  time.title = time.textContent;
+  time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-function copyProblems(form, page) {
-  for (const place of all(".field-problem", form)) {
-    place.textContent = page?.getElementById(place.id)?.textContent ?? "";
-    if (place.textContent) place.closest("details")?.setAttribute("open", "");
-  }
-  const problems = page?.querySelector("[data-problems]");
-  showProblems(form, ...(problems ? problems.childNodes : ["The server refused this. The files may be too large."]));
-}
-
-function follow(form, address) {
-  if (address !== location.href.split(/[?#]/)[0]) return location.assign(address);
-  history.replaceState(null, "", form.dataset.then ? `#${form.dataset.then}` : location.pathname);
-  if (form.dataset.then) history.scrollRestoration = "manual";
-  location.reload();
-}
-
-// Sent in the background, so that a large upload shows its progress and a refusal leaves the chosen files in place.
-function upload(event) {
+function revealLinkedField(event) {
+  const link = event.target.closest("a[href^='#'][href$='_field']");
+  if (!link) return;
   event.preventDefault();
-  const form = event.target;
-  const large = all("[type=file]", form).find((input) => input.files[0]?.size > input.dataset.mostBytes);
-  if (large) {
-    const limit = Math.round(large.dataset.mostBytes / 2 ** 30);
-    return showProblems(form, `${large.files[0].name} is over the limit of ${limit} GB. Compressing it may help.`);
-  }
-  const body = new FormData(form, event.submitter);
-  const say = (text) => all("[data-upload-status]", form).forEach((place) => (place.textContent = text));
-  const setBusy = (busy) => all("button", form).forEach((button) => (button.disabled = busy));
-  const request = new XMLHttpRequest();
-  request.open("POST", form.getAttribute("action"));
-  request.responseType = "document";
-  request.upload.onprogress = ({ loaded, total }) =>
-    say(loaded < total ? `Uploading: ${Math.floor((100 * loaded) / total)}%` : "Working…");
-  request.onloadend = () => {
-    say("");
-    if (request.status === 200) {
-      addEventListener("pagehide", () => setBusy(false));
-      return follow(form, request.responseURL);
-    }
-    setBusy(false);
-    if (request.status) copyProblems(form, request.response);
-    else showProblems(form, "The server could not be reached. Nothing was changed, so try again.");
-  };
-  setBusy(true);
-  request.send(body);
-}
-
-function watchCheckForm(form) {
-  form.addEventListener("change", (event) => {
-    const estimate = form.querySelector("[data-estimate]");
-    if (event.target.closest("[data-update-on-change]") && event.target.type !== "checkbox") {
-      form.requestSubmit(form.elements.update);
-    } else if (estimate && event.target.type !== "email") {
-      estimate.textContent = "Your choices have changed. Update shows their effect and the new run time.";
-    }
-  });
+  reveal(document.querySelector(link.hash));
 }
 
 async function copy(button) {
@@ -101,8 +49,12 @@ async function copy(button) {
 }
 
 all("[data-progress]").forEach(followProgress);
-all("form[data-upload]").forEach((form) => form.addEventListener("submit", upload));
-all("form[data-check]").forEach(watchCheckForm);
+all("time").forEach(showLocalTime);
+all("[data-overrides]").forEach(clearOverrides);
+all("form[data-upload]").forEach(sendInBackground);
+all("form[data-check]").forEach((form) => form.addEventListener("input", () => form.classList.add("is-changed")));
+document.addEventListener("click", revealLinkedField);
+if (location.hash === "#outcome") addEventListener("load", () => reveal(document.getElementById("outcome")));
 all("form[data-confirm]").forEach((form) =>
   form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault()),
 );

@@ -1,7 +1,7 @@
 """The files that say what genes mean."""
 
-from jobs.forms.base import UploadForm
 from jobs.forms.fields import UploadField
+from jobs.forms.uploads import UploadForm
 
 
 class AnnotationForm(UploadForm):

@@ -1,24 +1,31 @@
-"""The small forms on a result that run the search again."""
+"""Running a finished search again, with a few of its options changed."""
 
-from django import forms
+from typing import Any
 
+from django.http import HttpRequest
+
+from jobs.forms.train import TrainForm, resolve
 from jobs.models import Job
-from jobs.services import Submission
-from predictor.errors import InputError
-from predictor.options import Options
 
 
-class RerunForm(forms.Form):
-    permutations = forms.CharField(required=False)
-    inner = forms.CharField(required=False)
-    outer = forms.CharField(required=False)
-    email = forms.EmailField(required=False, max_length=254)
+class RerunForm(TrainForm):
+    """An option that is not sent keeps the original's value, and one that is sent empty goes back to its default."""
 
-    def submission(self, original: Job) -> Submission:
-        """The original's options with the few changes asked for. Raises `InputError`."""
-        if not self.is_valid():
-            raise InputError(" ".join(str(error) for errors in self.errors.values() for error in errors))
-        changes = {name: value for name, value in self.cleaned_data.items() if value and name != "email"}
-        checked = Options.parse(changes)
-        options = original.options | {name: getattr(checked, name) for name in changes}
-        return Submission(options, email=self.cleaned_data["email"])
+    def __init__(self, request: HttpRequest | None = None, job: Job | None = None) -> None:
+        super().__init__(request, job)
+        for name in self.upload_names:
+            del self.fields[name]
+        self.removed.clear()
+
+    @property
+    def dropped(self) -> tuple[str, ...]:
+        return ()
+
+    def given(self, name: str) -> Any:
+        if name == "operating_point" and "percent" in self.data:  # the page asks for it in two parts
+            return f"{self.data.get('rate')}={self.data['percent']}%"
+        return super().given(name) if name in self.data else self.chosen.get(name)
+
+    def settle(self, options: dict[str, Any]) -> dict[str, Any]:
+        resolve(options, has_gene_list="genes" in self.stored_inputs)
+        return options

@@ -1,17 +1,17 @@
 """The Train form. Its options come from `predictor.options`."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpRequest
 
 from jobs.forms.annotation import AnnotationForm
-from jobs.forms.base import JobForm
-from jobs.forms.fields import OptionField, UploadField, explained
+from jobs.forms.base import Fold, JobForm
+from jobs.forms.fields import UploadField, explained
 from jobs.models import Job
 from predictor.errors import InputError
+from predictor.methods import PICKS_OWN_GENES
 from predictor.options import SPECS, Options
 
 _PRESET_HELP = {
@@ -26,89 +26,108 @@ _SCHEMES = {
     "loo": ("Nested leave-one-out", "The search is repeated without each sample. Slow beyond a few hundred."),
     "bootstrap": (".632+ bootstrap", "Samples are redrawn many times, and the winner's luck is corrected for."),
 }
-_VISIBLE = ("preset", "inner")
-
-
-class Fold(NamedTuple):
-    """A group of fields that stays folded away unless it is in use."""
-
-    title: str
-    help: str
-    fields: list[forms.BoundField]
-    is_open: bool
+# Picking another card clears these folded fields, if they only carry over from before. They would override it.
+_CARDS = {
+    "preset": [*(name for name, spec in SPECS.items() if spec.section == "grid"), "metric", "selection", "candidate"],
+    "inner": ["outer", "bootstraps", "folds", "repeats", "outer_folds", "outer_repeats"],
+}
 
 
 class TrainForm(JobForm, AnnotationForm):
+    option_set = Options
+
     genes = UploadField("Your own gene list", "A file of gene ids, one per line, to use in place of a ranker.")
 
     def __init__(self, request: HttpRequest | None = None, job: Job | None = None) -> None:
         super().__init__(request, job)
-        if typed := ",".join(request.POST.getlist("genes") if request else ()).strip(", "):
+        if typed := ",".join(self.posted("genes")).strip(", "):
             # The API also takes the list as text. As a file, it is kept and shown like any other on a rerun.
             self.files = self.files.copy()
             self.files["genes"] = SimpleUploadedFile("genes.txt", typed.replace(",", "\n").encode())
-        self.fields |= {name: OptionField(name) for name in SPECS if name not in self.fields}
+        self.upload_field("data").allow_several(
+            "Genes by samples, as text, CSV, GCT, GEO, Excel or .h5ad, zipped or not. Several files are cohorts."
+        )
+        self.upload_field("labels").allow_several(self.fields["labels"].help_text)
         presets = SPECS["preset"].choices or {}
-        cards = {
-            "preset": [(name, explained(label, _PRESET_HELP.get(name, ""))) for name, label in presets.items()],
-            "inner": [(name, explained(*words)) for name, words in _SCHEMES.items()],
-        }
-        for name, choices in cards.items():
-            self.fields[name].widget = forms.RadioSelect(choices=choices)
-        self.fields["outer"].label = "Outer loop"
+        self._as_cards("preset", {name: (label, _PRESET_HELP.get(name, "")) for name, label in presets.items()})
+        self._as_cards("inner", _SCHEMES)
         self.fields["inner"].label = "How the error is estimated"
+        self.fields["outer"].label = "Outer loop"
+        outer = {name: label for name, label in (SPECS["outer"].choices or {}).items() if name != "cohorts"}
+        self.offer("outer", {"": "As chosen above"} | outer)
 
-    def clean(self) -> dict[str, Any]:
-        try:
-            options = Options.parse({name: self._given(name) for name in SPECS if name != "genes"})
-            # The worker reads the gene list and counts the classes; all other clashes can be found now.
-            (replace(options, genes=("unread",)) if self.has_file("genes") else options).resolved()
-        except InputError as error:
-            self.add_input_error(error)
-            return self.cleaned_data
-        chosen = {name: value for name, value in options.to_dict().items() if value != getattr(Options, name)}
-        return self.cleaned_data | {"options": chosen}
+    def _as_cards(self, name: str, cards: dict[str, tuple[str, str]]) -> None:
+        choices = [(value, explained(*words)) for value, words in cards.items()]
+        self.fields[name].widget = forms.RadioSelect(choices=choices)
 
-    def _given(self, name: str) -> Any:
-        """A list may come as repeated fields, or as one with commas."""
-        values = self.data.getlist(name)  # type: ignore[attr-defined]
-        if SPECS[name].many and len(values) > 1:
-            return values
-        return values[-1] if values else None
+    def card_fields(self) -> list[tuple[forms.BoundField, list[forms.BoundField]]]:
+        """Each set of cards, with the folded fields that now override it."""
+        return [(self[card], [self[name] for name in self._overriding(card)]) for card in _CARDS]
+
+    def _overriding(self, card: str) -> list[str]:
+        return [name for name in _CARDS[card] if name in self.chosen or name in self.stored_inputs]
+
+    def settle(self, options: dict[str, Any]) -> dict[str, Any]:
+        for card, names in _CARDS.items():
+            # The page's script clears them in plain sight, and says so in `cleared`.
+            if options.get(card) != self.chosen.get(card) and card not in self.posted("cleared"):
+                self.removed |= self.stored_inputs.keys() & names
+                inherited = [name for name in names if options.get(name) == self.chosen.get(name)]
+                options = {name: value for name, value in options.items() if name not in inherited}
+        resolved = resolve(options, has_gene_list=bool(self.n_files("genes")))
+        if not self.is_from_api:
+            _refuse_idle_choices(options, resolved)
+        if self.n_files("labels") not in (0, 1, self.n_files("data")):
+            raise InputError("Give one sample sheet for all the matrices, or one for each in the same order.", "labels")
+        return options
 
     def folded_fields(self) -> list[Fold]:
+        names = self.section("study") + self.reading_elsewhere()
         return [
-            self._fold(
-                "Classes, scale and layout",
-                "You can also choose these on the next page.",
-                self._section("study") + self._section("reading"),
-            ),
-            *self.search_folds(),
+            self.fold("Classes, covariates and layout", "You can also choose these on the next page.", names),
+            *self.search_folds(more_tests=[]),
         ]
 
-    def search_folds(self) -> list[Fold]:
+    def search_folds(self, more_tests: list[str]) -> list[Fold]:
+        resampling = self.section("inner") + self.section("outer") + self.section("rest")
         return [
-            self._fold(
+            self.fold(
                 "Methods and gene counts",
                 "Every combination is tried as a candidate. Where nothing is ticked, the preset decides.",
-                self._section("grid"),
+                self.section("grid"),
             ),
-            self._fold(
+            self.fold(
                 "Resampling, permutations and seed",
                 "An inner loop picks the best candidate. An outer loop tests that choice on samples it has not seen.",
-                self._section("inner") + self._section("outer") + self._section("rest"),
+                [name for name in resampling if name not in _CARDS],
             ),
-            self._fold(
+            self.fold(
                 "Gene annotation",
-                "For the functional interpretation. You can also add these to a finished result.",
-                list(AnnotationForm.base_fields),
+                "For the functional interpretation. A map also lets probes match the genes of other files.",
+                AnnotationForm.base_fields,
             ),
-            self._fold("Panel, threshold and learning curve", "", self._section("test")),
+            self.fold(
+                "Panel, threshold and learning curve",
+                "For turning a signature into a test. A finished result also offers the threshold and the curve.",
+                self.section("test") + more_tests,
+            ),
         ]
 
-    def _section(self, section: str) -> list[str]:
-        return [name for name, spec in SPECS.items() if spec.section == section and name not in _VISIBLE]
 
-    def _fold(self, title: str, help_text: str, names: list[str]) -> Fold:
-        in_use = {*self.problem_fields(), *(self.earlier.options if self.earlier else ())}
-        return Fold(title, help_text, [self[name] for name in names], not in_use.isdisjoint(names))
+def resolve(options: dict[str, Any], has_gene_list: bool) -> Options:
+    """The worker reads the gene list and counts the classes; all other clashes can be found at once."""
+    return Options.parse(options | ({"genes": "unread"} if has_gene_list else {})).resolved()
+
+
+def _refuse_idle_choices(options: dict[str, Any], resolved: Options) -> None:
+    """A page must not show a choice that does nothing. A program may send every option each time."""
+    if "rankers" in options and PICKS_OWN_GENES.issuperset(resolved.classifiers or ()):
+        raise InputError(
+            "These classifiers pick their own genes, so a ranker would do nothing. Add a classifier, or untick it.",
+            "rankers",
+        )
+    for name in sorted(resolved.unused_settings & options.keys()):
+        raise InputError(
+            f"{SPECS[name].label} would do nothing with this way of estimating the error. Clear it, or pick another.",
+            name,
+        )

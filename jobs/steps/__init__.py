@@ -1,7 +1,7 @@
 """What each kind of chunk does. A step calls the `predictor` library and holds no science of its own."""
 
 from jobs.models import Chunk
-from jobs.steps import finished, predict, prepare, search
+from jobs.steps import follow_ups, predict, prepare, search
 from jobs.steps.base import Step
 
 STEPS: dict[str, Step] = {
@@ -9,7 +9,7 @@ STEPS: dict[str, Step] = {
     Chunk.Step.SEARCH: search.run_chunk,
     Chunk.Step.REPORT: search.report,
     Chunk.Step.PREDICT: predict.predict,
-    Chunk.Step.CANDIDATE: finished.save_candidate,
-    Chunk.Step.ANNOTATE: finished.annotate,
-    Chunk.Step.PNGS: finished.draw_pngs,
+    Chunk.Step.CANDIDATE: follow_ups.save_candidate,
+    Chunk.Step.ANNOTATE: follow_ups.annotate,
+    Chunk.Step.PNGS: follow_ups.draw_pngs,
 }

@@ -2,15 +2,20 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import predictor
-from jobs import files
+from jobs import check_files, files
+from jobs.inputs import cohort_keys
 from jobs.models import Job
+from jobs.runtime import dispatch
 from predictor.biology import Annotation, read_annotation
+from predictor.errors import InputError
 from predictor.options import Options
 from predictor.read import Table, read_gene_list, read_table
+from predictor.read.preview import ReadingError
 
 
 class Work(NamedTuple):
@@ -42,15 +47,28 @@ def options_of(job: Job) -> Options:
     return Options.parse(job.options | ({"genes": read_gene_list(gene_list)} if gene_list else {}))
 
 
-def table_of(job: Job, **hints: Any) -> Table:
-    return read_table(
-        files.path(job, job.inputs["data"]["path"]),
-        files.input_path(job, "labels"),
-        class_column=job.options.get("class_column"),
-        data_name=files.input_name(job, "data"),
-        labels_name=files.input_name(job, "labels"),
-        **hints,
-    )
+def tables_of(work: Work, options: Options) -> list[Table]:
+    """One for each matrix that was uploaded."""
+    job = work.job
+    return [
+        read_table(
+            files.path(job, job.inputs[data]["path"]),
+            files.input_path(job, labels),
+            data_name=files.input_name(job, data),
+            labels_name=files.input_name(job, labels),
+            tick=work.tick,
+            **options.reading,
+        )
+        for data, labels in cohort_keys(job.inputs)
+    ]
+
+
+def refuse(work: Work, error: InputError, **ways_on: Any) -> Finish:
+    """Fail the job, and keep what its page needs to offer a correction."""
+    message = str(error).replace("\0", "")
+    previews = [error.preview] if isinstance(error, ReadingError) else []
+    check_files.write(work.scratch, check_files.REFUSAL, {"message": message, "previews": previews, **ways_on})
+    return partial(dispatch.end, state=Job.State.FAILED, message=message, field=error.field)
 
 
 def annotation_of(job: Job) -> Annotation:

@@ -1,36 +1,27 @@
 """Candidates as the site and the API list them."""
 
-from pathlib import Path
 from typing import Any
 
-from predictor.report.contents import PANEL_PREDICTOR, PREDICTOR
+from predictor.report import distinct_candidates, saved_predictors
 from predictor.report.phrases import describe
 from predictor.result import Result
 
 
 def candidate_labels(result: Result) -> dict[str, str]:
-    """By id, lowest search error first."""
-    order = result.search_errors.argsort(kind="stable")
-    return {result.candidates[index].id: _label(result, index) for index in order}
+    """By id, in the order of the report's table. One that only repeats another has no label, and is in no menu."""
+    labels = {result.candidates[index].id: _label(result, index) for index in distinct_candidates(result)}
+    return labels | {candidate.id: "" for candidate in result.candidates if candidate.id not in labels}
 
 
-def saved_entries(result: Result, folder: Path) -> list[dict[str, Any]]:
-    """`Job.predictors` for the predictors that a search wrote to `folder`."""
-    written = {PREDICTOR: result.saved, PANEL_PREDICTOR: result.panel.candidate}
-    if result.portable:
-        written["portable-predictor.json"] = result.portable.candidate
-    return [predictor_entry(result, index, file) for file, index in written.items() if (folder / file).exists()]
+def saved_entries(result: Result, folder: object = None) -> list[dict[str, Any]]:
+    """`Job.predictors` for the predictors that a search writes."""
+    return [predictor_entry(result, saved.candidate, saved.file, saved.role) for saved in saved_predictors(result)]
 
 
-def predictor_entry(result: Result, index: int, file: str) -> dict[str, Any]:
+def predictor_entry(result: Result, index: int, file: str, role: str = "") -> dict[str, Any]:
     """An item of `Job.predictors`."""
-    choices = {"best": result.best, "panel": result.panel, "portable": result.portable}
-    return {
-        "file": file,
-        "candidate": result.candidates[index].id,
-        "label": _label(result, index),
-        "role": next((role for role, choice in choices.items() if choice and choice.candidate == index), "picked"),
-    }
+    role = role or ("best" if index == result.best.candidate else "picked")
+    return {"file": file, "candidate": result.candidates[index].id, "label": _label(result, index), "role": role}
 
 
 def _label(result: Result, index: int) -> str:

@@ -4,15 +4,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from jobs import errands, services
+from jobs import services
 from jobs.access import Access
-from jobs.forms.annotation import AnnotationForm
+from jobs.forms.predict import PredictForm
 from jobs.forms.rerun import RerunForm
+from jobs.models import Job
 from jobs.refusal import Refusal
+from jobs.reruns import ADDITIONS
 from jobs.sender import Sender
 from jobs.views.job import render_job, revision_form
 from jobs.views.start import go_to
-from predictor.errors import InputError
 
 
 @require_POST
@@ -20,13 +21,20 @@ def revise(request: HttpRequest, id: str) -> HttpResponse:
     """Start the search from the check page, update that page, or try a stopped job again."""
     access = Access.by_id(id)
     job = access.owned_job()
-    if job.state not in job.REVISABLE:  # a second click, or a page left open in another tab
-        return redirect(job.owner_path)
     form = revision_form(request, job)
+    if job.state not in job.REVISABLE:
+        if form.is_valid() and form.changes_nothing():  # a second click
+            return redirect(job.owner_path)
+        raise Refusal(
+            "These changes were not applied, because the job was started meanwhile, perhaps in another tab. "
+            "Reload this page to see it. You can then cancel it and change it, or rerun it once it has ended.",
+            409,
+        )
     if not form.is_valid():
         return render_job(request, access, form)
-    is_same_study = not form.uploads.keys() & {"data", "labels"} and "labels" not in form.dropped
-    services.revise(job, form.submission(), confirmed="start" in request.POST and is_same_study)
+    is_same_study = not (form.files.keys() | form.removed) & {"data", "labels"}
+    is_confirmed = job.kind == Job.Kind.PREDICT or ("start" in request.POST and is_same_study)
+    services.revise(job, form.submission(), confirmed=is_confirmed)
     return redirect(job.owner_path)
 
 
@@ -43,30 +51,14 @@ def delete(request: HttpRequest, id: str) -> HttpResponse:
 
 @require_POST
 def rerun(request: HttpRequest, id: str) -> HttpResponse:
-    """A permutation test starts at once. Any other rerun stops at the check page."""
-    job = Access.by_id(id).owned_job().as_finished_search()
-    form = RerunForm(request.POST)
-    sender = Sender.of_browser(request)
-    confirmed = "permutations" in request.POST
-    return go_to(services.rerun(sender, job, form.submission(job), confirmed=confirmed), sender)
-
-
-@require_POST
-def save_candidate(request: HttpRequest, id: str) -> HttpResponse:
+    """A prediction, or an addition to a search, starts at once. Any other rerun stops at the check page."""
     job = Access.by_id(id).owned_job()
-    errands.save_candidate(job, request.POST.get("candidate", ""))
-    return redirect(f"{job.owner_path}#saved-predictors")
-
-
-@require_POST
-def annotate(request: HttpRequest, id: str) -> HttpResponse:
-    job = Access.by_id(id).owned_job()
-    form = AnnotationForm(request, job)
+    is_prediction = job.kind == Job.Kind.PREDICT and job.state == Job.State.DONE
+    form = PredictForm(request, job) if is_prediction else RerunForm(request, job.as_finished_search())
     form.require_valid()
-    if not form.uploads and not form.dropped:
-        raise InputError("Choose a probe map or a file of gene sets.")
-    errands.annotate(job, form.uploads, form.dropped)
-    return redirect(f"{job.owner_path}#gene-sets")
+    is_confirmed = is_prediction or not request.POST.keys().isdisjoint(ADDITIONS)
+    sender = Sender.of_browser(request)
+    return go_to(services.rerun(sender, job, form.submission(), confirmed=is_confirmed), sender)
 
 
 @require_POST

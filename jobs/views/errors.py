@@ -10,11 +10,14 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from jobs import disk
+from jobs.downloads import NotReady
 from jobs.models import Job
 from jobs.refusal import Refusal, no_such_job
 from predictor.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2
 
 _TITLES = {400: "That did not work", 403: "Not allowed", 404: "Nothing here", 429: "Over a limit", 503: "Please wait"}
 
@@ -22,7 +25,7 @@ _TITLES = {400: "That did not work", 403: "Not allowed", 404: "Nothing here", 42
 def error_response(request: HttpRequest, message: str, status: int, field: str | None = None) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"message": message, "field": field}, status=status)
-    context = {"title": _TITLES.get(status, HTTPStatus(status).phrase), "message": message}
+    context = {"title": _TITLES.get(status, HTTPStatus(status).phrase), "message": message, "field": field}
     return render(request, "error.html", context, status=status)
 
 
@@ -46,6 +49,10 @@ class RefusalMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Job.DoesNotExist):  # deleted while the request ran
             error = no_such_job()
+        if isinstance(error, NotReady):
+            response = error_response(request, str(error), error.status)
+            response["Retry-After"] = response["Refresh"] = RETRY_SECONDS
+            return response
         if isinstance(error, Refusal):
             return error_response(request, str(error), error.status)
         if isinstance(error, InputError):

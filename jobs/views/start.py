@@ -1,22 +1,21 @@
-"""The pages that start a job, and the list of this browser's jobs."""
+"""The pages that start a job."""
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from jobs import services
+from jobs.access import Access
 from jobs.forms.base import JobForm
 from jobs.forms.predict import PredictForm
 from jobs.forms.train import TrainForm
 from jobs.models import Job
 from jobs.runtime import workers
 from jobs.sender import Sender
+from jobs.views.job_list import with_predictors
 from predictor import example as example_files
-
-MOST_LISTED = 500
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -27,7 +26,12 @@ def train(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def predict(request: HttpRequest) -> HttpResponse:
-    form = PredictForm(_if_posted(request), stored=finished_searches(request))
+    """A link may name the stored predictor, as `?job=` and its value in the menu."""
+    named = request.GET.get("job", "")
+    linked = [Access.by_id(named.partition(":")[0]).job] if named else []
+    form = PredictForm(_if_posted(request), stored=linked + with_predictors(request))
+    if named:
+        form.initial["job"] = named
     return _submit_or_show(request, form, Job.Kind.PREDICT, {})
 
 
@@ -38,11 +42,6 @@ def example(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def job_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "jobs/list.html", {"jobs": _own_jobs(request)[:MOST_LISTED]})
-
-
-@require_safe
 def health(request: HttpRequest) -> HttpResponse:
     alive = list(workers.alive().values_list("queue", flat=True))
     return JsonResponse({"status": "ok", "workers": alive.count(workers.SEARCH), "sweep": workers.SWEEP in alive})
@@ -50,14 +49,6 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def go_to(job: Job, sender: Sender) -> HttpResponse:
     return sender.remember(redirect(job.owner_path))
-
-
-def finished_searches(request: HttpRequest) -> QuerySet[Job]:
-    return _own_jobs(request).filter(kind=Job.Kind.TRAIN, state=Job.State.DONE)[:MOST_LISTED]
-
-
-def _own_jobs(request: HttpRequest) -> QuerySet[Job]:
-    return Job.objects.filter(browser=Sender.of_browser(request).browser).order_by("-created")
 
 
 def _if_posted(request: HttpRequest) -> HttpRequest | None:

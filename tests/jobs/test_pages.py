@@ -38,7 +38,7 @@ def test_clean_file_is_read_once_and_needs_one_click(client, train, monkeypatch)
     assert job.state == "checking" and "Expected run time" in page and "log-scale values" in page
     assert b"<svg" in client.get(f"{job.owner_path}pca.svg").getvalue()
     expected = state(client, train())["result"]
-    monkeypatch.delattr(prepare, "table_of")
+    monkeypatch.delattr(prepare, "tables_of")
     assert state(client, revise(client, job))["result"] == expected
 
 
@@ -80,7 +80,9 @@ def test_broken_file_keeps_the_other_file_and_the_choices(client, settings):
 
 def test_second_click_on_start_changes_nothing(client):
     job = revise(client, job_of(client.post("/", {"data": upload()})))
-    assert revise(client, job, seed="9").options == job.options
+    assert revise(client, job).changed == job.changed
+    late = client.post(f"{job.owner_path}revise", {"start": "yes", **QUICK, "seed": "9"})
+    assert late.status_code == 409 and "were not applied" in late.text
 
 
 def test_permutation_test_is_the_same_search_with_a_p_value(client, train):
@@ -105,7 +107,7 @@ def test_gene_sets_can_be_added_to_a_result_and_removed(client, train):
     assert b"planted" in download(client, job.owner_id, "enrichment.tsv")
     assert "'my sets.gmt'" in json.loads(download(client, job.owner_id, "record.json"))["command"]
 
-    assert client.post(f"{job.owner_path}annotate", {"gene_sets": upload("nonsense")}).status_code == 400
+    assert client.post(f"{job.owner_path}annotate", {"gene_sets": upload("nonsense")}, follow=True).status_code == 400
     assert "enrichment.tsv" in state(client, job)["files"]
     client.post(f"{job.owner_path}annotate", {"drop": "gene_sets"})
     assert "enrichment.tsv" not in state(client, job)["files"]

@@ -62,7 +62,9 @@ def test_read_only_link_changes_nothing(client, train):
     before = Job.objects.values().get()
     open_to_viewers = {"", "progress", "files/<path:name>", "predict-example"}
     for route in {str(pattern.pattern) for pattern in job_patterns} - open_to_viewers:
-        statuses = {send(job.view_path + route).status_code for send in (client.get, client.post)}
+        statuses = {
+            send(job.view_path + route.replace("<int:number>", "1")).status_code for send in (client.get, client.post)
+        }
         assert statuses == {403, 405}, route
     api = f"/api/v1/jobs/{job.view_id}"
     assert {client.post(f"{api}/cancel").status_code, client.post(f"{api}/predictors").status_code} == {403}

@@ -1,0 +1,72 @@
+"""Jobs and their options in a few words, so that runs on one file can be told apart."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.text import Truncator
+
+from jobs import files
+from jobs.models import Job
+from predictor.option_set import Spec
+from predictor.options import SPECS
+from predictor.predict_options import PredictOptions
+from predictor.report.phrases import counted, percent
+
+
+def option_phrases(options: Mapping[str, Any], specs: Mapping[str, Spec] = SPECS) -> list[str]:
+    """Such as `Gene counts: 10, 50`, in the words of the forms."""
+    return [_phrase(spec, options[name]) for name, spec in specs.items() if name in options]
+
+
+def _phrase(spec: Spec, value: Any) -> str:
+    if spec.is_flag:
+        return spec.label
+    labels = spec.choices or {}
+    words = (labels.get(item, str(item)).partition(":")[0] for item in (value if spec.many else [value]))
+    return f"{spec.label}: {Truncator(', '.join(words)).chars(60)}"
+
+
+def describe_job(job: Job) -> str:
+    """What sets the job apart from one with the defaults."""
+    if job.kind == Job.Kind.PREDICT:
+        return "; ".join([f"With {predictor_name(job)}", *option_phrases(job.options, PredictOptions.specs())])
+    phrases = option_phrases(job.options)
+    if gene_list := files.input_name(job, "genes"):
+        phrases.append(f"Gene list: {gene_list}")
+    return "; ".join(phrases) or "Default options"
+
+
+def predictor_name(prediction: Job) -> str:
+    saved = prediction.source and prediction.source.predictor_of(prediction.options.get("candidate"))
+    if prediction.source and saved:
+        return f"{saved['label']}, from {prediction.source.title}"
+    return files.input_name(prediction, "predictor") or "a predictor that has been deleted"
+
+
+def result_of(job: Job) -> dict[str, Any] | None:
+    """A finished job's `result.json` or `prediction.json`."""
+    if job.state != Job.State.DONE:
+        return None
+    name = "result.json" if job.kind == Job.Kind.TRAIN else "prediction.json"
+    try:
+        return json.loads(files.path(job, "result", name).read_bytes())
+    except FileNotFoundError:  # deleted since its row was read
+        return None
+
+
+def outcome_of(job: Job) -> str:
+    """A finished job's main figure. An error never stands without its interval."""
+    result = result_of(job)
+    if not result:
+        return ""
+    if job.kind == Job.Kind.PREDICT:
+        return counted(result["n_samples"], "sample")
+    error = result["error"]
+    if error["metric"] == "error":
+        return _interval("Error", error["estimate"], error["low"], error["high"])
+    return _interval("Balanced error", error["balanced"], error["balanced_low"], error["balanced_high"])
+
+
+def _interval(noun: str, estimate: float, low: float, high: float) -> str:
+    return f"{noun} {percent(estimate)} ({percent(low)} to {percent(high)})"
