@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from predictor.report.formats import tsv
-from predictor.report.phrases import percent
+from predictor.report.phrases import in_hundred, percent
 
 
 def read_back(cell):
@@ -37,3 +37,8 @@ def test_no_text_can_start_a_formula_or_a_row(text):
 
 def test_only_certainty_reads_as_0_or_100_percent():
     assert [percent(share, 0) for share in (0, 0.001, 0.126, 0.999, 1)] == ["0%", "<1%", "13%", ">99%", "100%"]
+
+
+@pytest.mark.parametrize(("share", "number"), [(0.02996, 3), (0.27004, 27), (0.21496, 22), (0.0, 0), (0.002, 0)])
+def test_calls_in_a_hundred_agree_with_the_percentage_beside_them(share, number):
+    assert in_hundred(share) == number

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -120,3 +122,24 @@ def test_the_pca_plot_names_classes_and_has_no_styles():
     svg = pca_svg(np.arange(8.0).reshape(4, 2), (0.5, 0.25), ["a$b$", "a$b$", "_c", None])
     assert all(text in svg_text(svg) for text in ("a$b$ (2)", "_c (1)", "No class (1)", "50% of the variance"))
     assert "style" not in svg
+
+
+def test_long_class_names_that_begin_alike_stay_apart_in_the_plots(tmp_path):
+    data = synthetic((6, 6, 6), shift=2)
+    names = [f"Invasive ductal carcinoma of the breast, histological grade {grade}" for grade in ("I", "II", "X")]
+    Run.of(replace(data, labels=tuple(names[k] for k in data.y)), tmp_path)
+    for plot in ("roc", "heat-map"):
+        text = " ".join(svg_text((tmp_path / f"plots/{plot}.svg").read_bytes()).split())
+        assert all(name in text for name in names)
+
+
+def test_a_report_needs_no_heavy_library(run, tmp_path):
+    run.result.save(tmp_path / "result.npz")
+    run.dataset.save(tmp_path / "dataset.npz")
+    program = (
+        "import sys; from predictor import dataset, report, result;"
+        "report.write_result(result.Result.load('result.npz'), dataset.Dataset.load('dataset.npz'), 'out');"
+        "assert not {'matplotlib', 'pandas', 'sklearn'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+    assert (tmp_path / "out/report.html").read_text("utf-8") == run.text("report.html")

@@ -24,6 +24,7 @@ def prophet(arguments):
     "flags",
     [
         [],
+        ["--panel-size", "4", "--operating-point", "specificity=0.8", "--learning-curve", "--outer-folds", "2"],
         ["--preset", "figs", "--bootstraps", "12", "--positive=-a $x", "--seed", "9", *SMALL],
         ["--preset", "prophet", "--transform", "rank", "--permutations", "2", "--candidate", "wilcoxon_2_knn", *SMALL],
         ["--genes", "my genes.txt", "--gene-sets", "sets.gmt", "--group-column", "none", "--outer-repeats", "2"],
@@ -45,6 +46,16 @@ def test_the_recorded_command_reproduces_the_result(tmp_path, monkeypatch, flags
     for name in ("result.json", "candidates.tsv", "samples.tsv", "predictor.json"):
         assert (tmp_path / "repeat" / name).read_text() == (tmp_path / "first" / name).read_text()
     assert (tmp_path / "repeat/enrichment.tsv").exists() == ("--gene-sets" in flags)
+
+
+def test_the_recorded_command_names_every_cohorts_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed, name in enumerate(("north.tsv", "south.tsv")):
+        (tmp_path / name).write_text(matrix_text(synthetic(seed=seed)))
+    prophet(["train", "north.tsv", "south.tsv", "--out", "first", *SMALL])
+    prophet(shlex.split(json.loads((tmp_path / "first/record.json").read_text())["command"])[1:])
+    assert (tmp_path / "repeat/result.json").read_text() == (tmp_path / "first/result.json").read_text()
+    assert "Prophet result for north.tsv and south.tsv" in (tmp_path / "first/report.html").read_text("utf-8")
 
 
 def test_the_methods_name_what_ran_and_nothing_else(run, tmp_path):

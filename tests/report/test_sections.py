@@ -1,0 +1,114 @@
+"""What the sections say of a study's design, cohorts, covariates, thresholds, panels and gene pairs."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from predictor.dataset import Column
+from predictor.predict import Predictor
+from predictor.report import distinct_candidates, verdict_sentence
+from predictor.report.phrases import percent
+from predictor.result import CurvePoint, Gain
+from tests.helpers import synthetic
+from tests.report.helpers import Page, Run
+
+
+def numbers(rows, *columns):
+    return [[float(row[column]) for column in columns] for row in rows]
+
+
+def test_what_was_not_asked_for_stays_out_of_the_way(run):
+    assert [run.summary[key] for key in ("cohorts", "operating_point", "added_value", "learning_curve")] == [None] * 4
+    assert not {"#cohorts", "#threshold", "#added-value", "#learning"} & set(run.page.links)
+    assert "Could it be the study’s design?" not in run.page.text
+
+
+def test_genes_that_do_not_beat_the_design_are_not_better(tmp_path):
+    data = synthetic((15, 15), shift=3)
+    run = Run.of(replace(data, columns=(Column("plate", "batch", data.labels),)), tmp_path)
+    assert run.result.headline().beats_baseline
+    assert (run.summary["better_than_baseline"], run.summary["design"]["knows"]) == (False, ["plate"])
+    assert "Not shown to beat the study’s design" in run.page.text
+    for text in (run.page.text, run.text("methods.txt"), verdict_sentence(run.result)):
+        assert "only each sample's plate" in text
+        assert "not shown to beat" in text
+        assert "better than" not in text.lower()
+    assert "wrong calls in 100" not in run.page.text
+
+
+def test_the_report_names_the_study_and_its_columns_but_no_cell(full_run):
+    roles = {"status": "class", "lab": "cohort", "age": "covariate", "notes": "unused"}
+    assert {column["name"]: column["role"] for column in full_run.summary["columns"]} == roles
+    assert "class “status”, cohort “lab” and covariate “age”" in full_run.text("methods.txt")
+    assert "Prophet result for trial <7>.tsv" in Page(full_run.text("report.html")).text
+    assert not [path.name for path in full_run.folder.glob("*.*") if "private" in path.read_text("utf-8")]
+
+
+def test_cohorts_have_their_own_errors_and_a_new_one_its_own_range(full_run):
+    cohorts = full_run.result.cohorts
+    assert full_run.summary["cohorts"] == [row._asdict() for row in cohorts.errors]
+    assert [row["name"] for row in full_run.table("cohorts.tsv")] == ["Lima", "Oslo", "Pune"]
+    assert [row["cohort"] for row in full_run.table("samples.tsv")[:3]] == ["Oslo", "Lima", "Pune"]
+    assert f"A new cohort may give {percent(cohorts.new_low)} to {percent(cohorts.new_high)}" in full_run.page.text
+
+
+@pytest.mark.parametrize(("low", "words"), [(0.01, "The genes add to age."), (-0.01, "are not shown to add to age.")])
+def test_the_added_value_has_a_plain_verdict(full_run, tmp_path, low, words):
+    run = full_run.rewritten(tmp_path, added_value=full_run.result.added_value._replace(gain=Gain(0.05, low, 0.1)))
+    expected = {"estimate": 0.05, "low": low, "high": 0.1, "shown": low > 0, "measure": "Brier score"}
+    assert run.summary["added_value"].items() >= expected.items()
+    assert words in run.page.text
+    assert words in verdict_sentence(run.result)
+
+
+def test_the_operating_point_is_the_same_everywhere(full_run):
+    point = full_run.result.operating_point
+    assert full_run.summary["operating_point"]["specificity"] == point.specificity._asdict()
+    rates = numbers(full_run.table("operating-point.tsv"), "estimate", "low", "high")
+    assert np.allclose(rates, [point.sensitivity, point.specificity])
+    assert "set for 90% sensitivity" in full_run.page.text
+    assert "set for 90% sensitivity" in full_run.text("methods.txt")
+
+
+@pytest.mark.parametrize(
+    ("errors", "words"),
+    [((0.3, 0.2, 0.1), "still falling"), ((0.3, 0.1, 0.1), "levelled off"), ((0.6, 0.55, 0.45), "not yet clear")],
+)
+def test_the_learning_curve_is_read_out(run, tmp_path, errors, words):
+    points = [CurvePoint(10 * 2**at, error, error - 0.1, error + 0.1) for at, error in enumerate(errors)]
+    run = run.rewritten(tmp_path, learning_curve=tuple(points))
+    assert words in run.page.text
+    assert np.allclose(numbers(run.table("learning-curve.tsv"), "n_samples", "estimate", "low", "high"), points)
+
+
+def test_the_rules_make_the_portable_predictors_calls(run):
+    model = Predictor.load(run.folder / "portable-predictor.json").model
+    values = np.random.default_rng(0).normal(size=(200, len(model.genes)))
+    level = dict(zip(model.genes, values.T, strict=True))
+    rules = run.table("rules.tsv")
+    votes = sum(np.sign(level[rule["above"]] - level[rule["below"]]) for rule in rules)
+    calls = np.array(model.classes)[model.scores(values).argmax(axis=1)]
+    assert ((votes > 0) == (calls == rules[0]["class"]))[votes != 0].all()
+    assert f"{rules[0]['above']} above {rules[0]['below']}" in run.page.text
+
+
+@pytest.mark.parametrize("transform", ["auto", "none"])
+def test_a_lower_ct_is_a_higher_expression(tmp_path, transform):
+    data = synthetic(shift=3)
+    cycles = replace(data, values=28 - data.values, data_type="ct", auto_transform="auto")
+    run = Run.of(cycles, tmp_path, transform=transform)
+    planted = {f"g{index:05}": f"higher in {'ab'[index // 5]}" for index in range(10)}
+    assert {row["gene"]: row["direction"] for row in run.table("genes.tsv")} == planted
+    assert "qPCR Ct values" in run.text("methods.txt")
+
+
+def test_the_methods_count_the_listed_genes_that_were_used(tmp_path):
+    run = Run.of(synthetic(), tmp_path, rankers="given", genes=["g00001", "g00002", "g00007", "absent"])
+    assert "A list of 4 genes was supplied, of which 3 were measured and used." in run.text("methods.txt")
+
+
+def test_candidates_that_come_to_the_same_genes_are_listed_once(tmp_path):
+    run = Run.of(synthetic(), tmp_path, directions="up", sizes="2,50,55,60")
+    sizes = [len(run.result.candidate_genes[index]) for index in distinct_candidates(run.result)]
+    assert len(run.table("candidates.tsv")) > len(sizes) == len(set(sizes)) == 2
