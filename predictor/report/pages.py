@@ -31,7 +31,6 @@ _FILTERS = (
     phrases.percent,
     phrases.with_interval,
     study_text.roles,
-    study_text.transform_phrase,
     study_text.values_phrase,
     verdict.added_value_sentence,
     verdict.design_phrase,

@@ -87,7 +87,7 @@ def test_the_rules_make_the_portable_predictors_calls(run):
     values = np.random.default_rng(0).normal(size=(200, len(model.genes)))
     level = dict(zip(model.genes, values.T, strict=True))
     rules = run.table("rules.tsv")
-    votes = sum(np.sign(level[rule["above"]] - level[rule["below"]]) for rule in rules)
+    votes = sum(float(rule["weight"]) * np.sign(level[rule["above"]] - level[rule["below"]]) for rule in rules)
     calls = np.array(model.classes)[model.scores(values).argmax(axis=1)]
     assert ((votes > 0) == (calls == rules[0]["class"]))[votes != 0].all()
     assert f"{rules[0]['above']} above {rules[0]['below']}" in run.page.text

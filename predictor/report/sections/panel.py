@@ -3,6 +3,7 @@
 from functools import cached_property, partial
 from typing import Any
 
+from predictor.fitting.readings import UNLOGGED
 from predictor.methods import CLASSIFIERS
 from predictor.report.findings import Gene
 from predictor.report.formats import tsv
@@ -50,7 +51,13 @@ class Panel(Section):
         return weights_of(self.findings, self.file) if self.file and self.stands_alone else None
 
     def role(self, gene: Gene) -> str:
-        return "reference" if gene.gene in self.findings.dataset.reference_genes else "marker"
+        return "reference" if self._parameter("references")[gene.rank - 1] else "marker"
+
+    @property
+    def pseudo_shares(self) -> list[float]:
+        """What each gene's value gives to the pseudo-count; none if the values need no logarithm."""
+        is_unlogged = self.findings.predictors[self.file or ""].model.data_type in UNLOGGED
+        return self._parameter("pseudo_shares") if is_unlogged else []
 
     def summary(self) -> dict[str, Any]:
         result = self.findings.result
@@ -81,10 +88,17 @@ class Panel(Section):
             f"{with_interval(findings.result.headline(panel))}."
         )
 
+    def _parameter(self, name: str) -> list[float]:
+        parameters = self.findings.predictors[self.file or ""].model.parameters
+        return parameters[name].tolist() if parameters else []
+
     def _assay_sheet(self, weights: Weights) -> str:
-        header = ["gene", "symbol", "role", "direction", "stand_ins", *(f"weight {name}" for name in weights.columns)]
+        columns = [f"weight {name}" for name in weights.columns]
+        shares = self.pseudo_shares or [None] * len(self.genes)
         rows: list[list[Any]] = [
-            [gene.gene, gene.symbol, self.role(gene), gene.direction, gene.stand_ins, *row]
-            for gene, row in zip(self.genes, weights.weights.tolist(), strict=True)
+            [gene.gene, *row, share, gene.symbol, self.role(gene), gene.direction, gene.stand_ins]
+            for gene, row, share in zip(self.genes, weights.weights.tolist(), shares, strict=True)
         ]
-        return tsv(header, [*rows, ["(cut-off)", None, None, None, None, *(-weights.intercepts).tolist()]])
+        rows += [[name, *row, None, None, "covariate", None, None] for name, row in weights.covariates.items()]
+        rows.append(["(cut-off)", *(-weights.intercepts).tolist(), *[None] * 5])
+        return tsv(["gene", *columns, "pseudo_share", "symbol", "role", "direction", "stand_ins"], rows)

@@ -40,23 +40,18 @@ class Portable(Section):
     def listing(self) -> Listing:
         genes = self.findings.result.candidate_genes[self.choice.candidate].tolist()
         names = {self.findings.dataset.genes[gene]: self.findings.named(gene) for gene in genes}
-        headings = [
-            Heading("Rule", "name"),
-            Heading("Votes for", "wraps"),
-            Heading("Holds in that class", "number"),
-            Heading("Holds in the rest", "number"),
+        headings = [Heading("Rule", "name"), Heading("Votes for", "wraps"), Heading("Share of the vote", "number")]
+        rows = [
+            Row([f"{names[rule.above]} above {names[rule.below]}", rule.label, percent(rule.weight)])
+            for rule in self.rules
         ]
-        rows = []
-        for rule in self.rules:
-            shares = [percent(share, 0) for share in (rule.in_class, rule.in_others)]
-            rows.append(Row([f"{names[rule.above]} above {names[rule.below]}", rule.label, *shares]))
         return Listing("rule-table", "rule", headings, rows)
 
     def summary(self) -> dict[str, Any]:
         return {"portable": choice_summary(self.findings, self.choice) if self.applies else None}
 
     def files(self) -> dict[str, str]:
-        return {"rules.tsv": tsv(["above", "below", "class", "holds_in_class", "holds_in_others"], self.rules)}
+        return {"rules.tsv": tsv(["above", "below", "class", "weight"], self.rules)}
 
     def methods(self) -> str:
         findings = self.findings
