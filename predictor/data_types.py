@@ -3,6 +3,7 @@
 import numpy as np
 
 from predictor.arrays import Array, Floats
+from predictor.transforms import FLOORS
 
 DATA_TYPES = {
     "counts": "read counts",
@@ -13,11 +14,13 @@ DATA_TYPES = {
 
 _MOST_SAMPLES = 60  # the bulk shows in this many
 _CODES = (999, 9999, 99999)  # what instruments and people write for "no value", with either sign
-_ABOVE_LOGS = 50  # no logged value or cycle number is larger
+ABOVE_LOGS = 50  # no logged value or cycle number is larger
 _USUAL_CT = (18, 38)
-_LAST_CYCLES = (35, 40, 45, 50)
+_LAST_CYCLE = 40  # of most runs
+_LATE_CYCLE = 35
 _MOST_ASSAYS = 1000  # on a qPCR card
-_LEAST_PEAK = 1000  # where nearly every measured value is above this, 0 is no measurement
+_LEAST_PEAK = {"intensities": 1000, "log": 12}  # where nearly every measured value is above this, 0 is no measurement
+_MOST_FLOORED = 0.4  # the share of background on a whole-genome array
 _MOST_READS = 300_000  # for the median gene of a sample
 
 
@@ -25,8 +28,8 @@ def judge_data_type(values: Floats, asked: str = "auto") -> str:
     """One of `DATA_TYPES` for samples x genes values, from their bulk. Any `asked` but `auto` is returned as it is."""
     if asked != "auto":
         return asked
-    sketch = _sketch(values)
-    sketch[np.isin(np.abs(sketch), _CODES)] = np.nan
+    sketch = some_samples(values)
+    sketch[_far_codes(sketch)] = np.nan
     measured = sketch[np.isfinite(sketch) & (sketch != 0)]
     if not measured.size:
         return "log"
@@ -43,13 +46,17 @@ def mark_gaps(values: Floats, data_type: str) -> Floats:
     if data_type == "counts":
         return values
     if data_type == "ct":
-        coded = (values <= 0) | (values > _ABOVE_LOGS) | _at_last_cycle(values)
-    elif data_type == "log":
-        coded = np.isin(values, (*_CODES, *np.negative(_CODES))) if _size(values) >= _CODES[0] else np.False_
-        coded = coded | _lone_zeros(values, _USUAL_CT[0] - 4)
+        coded = (values <= 0) | (values > ABOVE_LOGS) | _at_last_cycle(values)
     else:
-        coded = _lone_zeros(values, _LEAST_PEAK)
+        coded = values == 0 if has_detection_limit(values, data_type) else np.zeros((1, 1), bool)
+    if data_type == "log" and _size(values) >= _CODES[0]:
+        coded = coded | np.isin(np.abs(values), _CODES)
     return np.where(coded, np.nan, values) if coded.any() else values
+
+
+def has_detection_limit(values: Floats, data_type: str) -> bool:
+    """Whether these are Ct values or peak intensities, logged or not, in which a gap may mean too little to see."""
+    return data_type == "ct" or (data_type in _LEAST_PEAK and _lies_above(values, _LEAST_PEAK[data_type]))
 
 
 def sums_repeats(data_type: str) -> bool:
@@ -68,16 +75,25 @@ def choose_transform(values: Floats, data_type: str = "auto", has_reference: boo
         return "log-ratio"
     if data_type == "counts":
         return "log-cpm"
-    sketch = _sketch(values)
+    sketch = some_samples(values)
     known = sketch[~np.isnan(sketch)]
     if np.count_nonzero(known < 0) <= 0.01 * known.size:
         return "log2"
-    return "log2-floor" if np.median(known) > 20 else "asinh"
+    return "log2-floor" if np.mean(known < FLOORS["log2-floor"]) < _MOST_FLOORED else "asinh"
 
 
-def _sketch(values: Floats) -> Floats:
+def some_samples(values: Floats) -> Floats:
     """A copy of evenly spaced samples."""
     return np.array(values[:: -(-len(values) // _MOST_SAMPLES) or 1], np.float64)
+
+
+def _far_codes(sketch: Floats) -> Array:
+    """The usual codes for no value, also where they were shifted along with Ct values and lie far from all else."""
+    sizes = np.abs(sketch)
+    n_small = np.count_nonzero((sizes > 0) & (sizes <= ABOVE_LOGS))
+    is_near = np.abs(sizes - _CODES[0]) < ABOVE_LOGS
+    n_others = np.count_nonzero((sizes > ABOVE_LOGS) & ~is_near)
+    return np.isin(sizes, _CODES) | (is_near & (n_small > is_near.sum() > n_others))
 
 
 def _size(values: Floats) -> float:
@@ -88,7 +104,7 @@ def _is_large(sketch: Floats) -> bool:
     """Whether many genes pass what a log can be, or a tail of them does. A few stray columns are no tail."""
     tops = np.fmax.reduce(sketch)
     varying = tops[np.isfinite(tops) & (tops != 0)]
-    n_above = np.count_nonzero(varying > _ABOVE_LOGS)
+    n_above = np.count_nonzero(varying > ABOVE_LOGS)
     if n_above > len(varying) / 3:
         return True
     n_near = np.count_nonzero(varying > 20) - n_above
@@ -99,9 +115,9 @@ def _is_large(sketch: Floats) -> bool:
 def _is_counts(sketch: Floats, measured: Floats, is_large: bool) -> bool:
     if np.mean(measured < 0) > 0.001 or np.median(measured) > _MOST_READS:
         return False
-    if np.any(sketch == 0) and np.quantile(measured, 0.01) > _LEAST_PEAK:
+    if np.any(sketch == 0) and np.quantile(measured, 0.01) > _LEAST_PEAK["intensities"]:
         return False
-    if not _is_often_whole(measured):
+    if not _is_often_whole(measured, sketch.shape[1]):
         return False
     if is_large:
         return True
@@ -114,7 +130,7 @@ def _is_counts(sketch: Floats, measured: Floats, is_large: bool) -> bool:
     return bool(np.median(complete.var(axis=0, ddof=1) / np.abs(complete).mean(axis=0)) > 0.7)
 
 
-def _is_often_whole(measured: Floats) -> bool:
+def _is_often_whole(measured: Floats, n_genes: int) -> bool:
     """Estimated counts are whole wherever no read is shared between genes: far more often than rounding explains."""
     whole = measured == np.floor(measured)
     if whole.mean() > 0.9:
@@ -125,7 +141,9 @@ def _is_often_whole(measured: Floats) -> bool:
     repeats = np.unique(measured[whole], return_counts=True)[1]
     spread_out = (repeats.sum() - np.sort(repeats)[-2:].sum()) / len(measured)
     small = measured[measured < np.median(measured)]  # large values are whole when few digits are written
-    return bool(spread_out > max(0.05, tenths / 2) and np.mean(small == np.floor(small)) > 0.05)
+    return bool(
+        spread_out > max(0.05, tenths / 2, min(10 / n_genes, 0.25)) and np.mean(small == np.floor(small)) > 0.05
+    )
 
 
 def _is_ct(sketch: Floats, measured: Floats) -> bool:
@@ -135,18 +153,20 @@ def _is_ct(sketch: Floats, measured: Floats) -> bool:
     return bool(is_assay and low > 5 and _USUAL_CT[0] <= middle <= _USUAL_CT[1])
 
 
-def _lone_zeros(values: Floats, least: float) -> Array:
-    """The zeros, if they lie far below nearly all that was measured."""
-    sketch = _sketch(values)
+def _lies_above(values: Floats, least: float) -> bool:
+    """Whether nearly all values but the zeros do."""
+    sketch = some_samples(values)
     measured = sketch[np.isfinite(sketch) & (sketch != 0)]
-    is_apart = measured.size and np.quantile(measured, 0.01) > least
-    return values == 0 if is_apart else np.zeros((1, 1), bool)
+    return bool(measured.size and np.mean(measured <= least) < 0.01)
 
 
 def _at_last_cycle(values: Floats) -> Array:
     """Wells that never crossed the threshold are often given the number of the run's last cycle."""
-    cycles = np.where(values <= _ABOVE_LOGS, values, np.nan)
+    cycles = np.where(values <= ABOVE_LOGS, values, np.nan)
     highest = np.fmax.reduce(cycles, axis=1, keepdims=True)
-    at_top = (cycles == highest) & (highest == np.floor(highest))
-    is_repeated = at_top.sum(axis=1, keepdims=True) > 1
-    return at_top & (np.isin(highest, _LAST_CYCLES[1:]) | (is_repeated & (highest >= _LAST_CYCLES[0])))
+    at_top = cycles == highest
+    is_whole = highest == np.floor(highest)
+    is_repeated = at_top.sum(axis=1, keepdims=True) > 2 - is_whole
+    is_shared = (highest == np.fmax.reduce(highest, axis=None)) & is_whole
+    is_code = (is_whole & (highest >= _LAST_CYCLE)) | is_repeated | (is_shared & (is_shared.sum() > 2))
+    return at_top & is_code & (highest >= _LATE_CYCLE)

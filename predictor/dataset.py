@@ -9,15 +9,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints, Storage, load_arrays, save_arrays
-from predictor.data_types import choose_transform, judge_data_type
+from predictor.data_types import choose_transform, has_detection_limit, judge_data_type
 from predictor.errors import InputError
 from predictor.messages import count, listing, quote
-from predictor.transforms import apply_transform
+from predictor.transforms import apply_transform, fill_floors
 
 Role = Literal["class", "group", "cohort", "batch", "covariate", "unused"]
 
 SMALLEST_CLASS = 3
-_MOST_CODES = 10
+_MOST_CODES = 50
+_OFTEN_MISSING = 0.2
+_RARELY_MISSING = 0.02
+_FLOOR_ERRORS = 3.5  # binomial standard errors above the usual share of gaps
 
 
 class Column(NamedTuple):
@@ -39,7 +42,7 @@ class Column(NamedTuple):
     def is_measurement(self) -> bool:
         """Whether the cells are amounts, such as a read total, and not codes, such as the numbers of plates."""
         distinct = set(self.cells) - {""}
-        return self.numbers is not None and len(distinct) > min(_MOST_CODES * 5, len(self.cells) / 2)
+        return self.numbers is not None and len(distinct) > min(_MOST_CODES, len(self.cells) / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,7 @@ class Dataset:
     cohort_types: dict[str, str] = field(default_factory=dict)  # by cohort name; empty if all cohorts are alike
     cohort_transforms: dict[str, str] = field(default_factory=dict)  # likewise
     _transformed: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+    _floors: dict[str, dict[str, float]] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         values = np.asarray(self.values, np.float64)
@@ -118,8 +122,29 @@ class Dataset:
         """
         transform = self.auto_transform if transform == "auto" else transform
         if transform not in self._transformed:
-            self._transformed[transform] = self._transform(transform)
+            values = self._transform(transform)
+            floors = self._find_floors(values) if transform == self.auto_transform else {}
+            if floors:
+                values = values.copy()
+                fill_floors(values, self.genes, floors)
+            self._floors[transform] = floors
+            self._transformed[transform] = values
         return self._transformed[transform]
+
+    def floors(self, transform: str) -> dict[str, float]:
+        """The genes whose gaps mean "too little to detect", with the value that `transformed` gives those gaps."""
+        self.transformed(transform)
+        return self._floors[self.auto_transform if transform == "auto" else transform]
+
+    def _find_floors(self, transformed: Floats) -> dict[str, float]:
+        """A failed well can be any gene's, but a gene that is missing far more often than the others is often off."""
+        if self.cohorts is not None or not has_detection_limit(self.values, self.data_type):
+            return {}
+        shares = np.isnan(transformed).mean(axis=0)
+        usual = max(float(np.median(shares)), _RARELY_MISSING)
+        least = usual + _FLOOR_ERRORS * np.sqrt(usual * (1 - usual) / len(transformed))
+        often_off = np.flatnonzero((shares >= max(least, _OFTEN_MISSING)) & (shares < 1))
+        return {self.genes[gene]: float(np.nanmin(transformed[:, gene])) - 1 for gene in often_off}
 
     def _transform(self, transform: str) -> Floats:
         if not self.cohort_transforms:

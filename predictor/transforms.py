@@ -1,11 +1,10 @@
 """Transforms. Each uses one sample's own values, so it cannot leak and works on a single new sample."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from predictor.arrays import Floats, Ints
-from predictor.data_types import choose_transform  # noqa: F401
 
 # These use every gene of a sample, so a predictor needs the whole gene list and not only its signature.
 NEEDS_ALL_GENES = frozenset({"log-cpm", "rank"})
@@ -37,8 +36,21 @@ def apply_transform(name: str, values: Floats, reference_columns: Sequence[int] 
     reference = list(reference_columns)
     result = np.empty(values.shape)
     for row, sample in zip(result, values, strict=True):
-        row[:] = _RELATIVE[name](sample, reference) if name in RELATIVE else _PLAIN[name](sample)
+        if name in RELATIVE:
+            # Rounded, so that a lone reference gene comes out constant and ties survive a shift.
+            row[:] = _RELATIVE[name](sample, reference).round(10)
+        else:
+            row[:] = _PLAIN[name](sample)
     return result
+
+
+def fill_floors(values: Floats, genes: Sequence[str], floors: Mapping[str, float]) -> None:
+    """Put each named gene's floor in its gaps, in place. A sample with no values stays empty."""
+    if floors:
+        has_values = ~np.isnan(values).all(axis=1)
+        for column, gene in enumerate(genes):
+            if gene in floors:
+                values[np.isnan(values[:, column]) & has_values, column] = floors[gene]
 
 
 def _log_cpm(sample: Floats) -> Floats:

@@ -9,16 +9,18 @@ import numpy as np
 
 from predictor.errors import InputError
 from predictor.messages import listing, quote
+from predictor.options import Options
 from predictor.read import Table, limits
+from predictor.read.annotations import add_column
 from predictor.read.cells import is_gap, is_number
 from predictor.read.names import GROUP_COLUMN, bare, is_named, spelling_key
+from predictor.study.vocabulary import names_batch
 
-NO_GROUPS = "none"
 _NUMBERED_ID = re.compile(r"([^\W\d]{1,12}[-_ ]?)[0-9]+")
 
 
 def is_declined(*names: str) -> bool:
-    return [name.lower() for name in names] == [NO_GROUPS]
+    return [name.lower() for name in names] == ["none"]
 
 
 def levels(cells: Sequence[str]) -> Counter[str]:
@@ -30,27 +32,59 @@ def levels(cells: Sequence[str]) -> Counter[str]:
     return sizes
 
 
-def find_column(table: Table, name: str, field: str) -> str:
+def tidy(cells: Sequence[str]) -> tuple[str, ...]:
+    """The empty text for each gap, and the commonest spelling for each value."""
+    sizes = Counter(cells)
+    usual: dict[str, str] = {}
+    for cell in sorted(sizes, key=lambda cell: (-sizes[cell], cell)):
+        usual.setdefault(spelling_key(cell), cell)
+    renamed = {cell: "" if is_gap(cell) else usual[spelling_key(cell)] for cell in sizes}
+    return tuple(renamed[cell] for cell in cells)
+
+
+def matching_column(table: Table, name: str) -> str | None:
     """The column that the user means, who need not type its case or punctuation."""
-    if name in table.columns:
-        return name
-    matches = [column for column in table.columns if bare(column) == bare(name)]
-    if len(matches) == 1:
-        return matches[0]
+    matches = [name] if name in table.columns else [column for column in table.columns if bare(column) == bare(name)]
+    return matches[0] if name and len(matches) == 1 else None
+
+
+def find_column(table: Table, name: str, field: str) -> str:
+    if match := matching_column(table, name):
+        return match
     others = f"The columns are {listing(table.columns, 30)}." if table.columns else "The samples have no annotations."
     raise InputError(f"There is no column called {quote(name)}. {others}", field)
 
 
 def with_annotations(table: Table, *names: str | None) -> Table:
-    """Turn the named "genes" into annotations: classes and patients that are coded as numbers read as genes."""
-    for name in names:
-        if name and name not in table.columns and table.genes.count(name) == 1 and len(table.genes) > 1:
-            index = table.genes.index(name)
-            cells = tuple(f"{value:.15g}" for value in table.values[:, index])
-            genes = table.genes[:index] + table.genes[index + 1 :]
-            values = np.delete(table.values, index, axis=1)
-            table = replace(table, values=values, genes=genes, columns=table.columns | {name: cells})
-    return table
+    """Turn the named "genes" into annotations: classes, patients and ages that are numbers read as genes."""
+    wanted = [name for name in names if name and name not in table.columns and table.genes.count(name) == 1]
+    indices = sorted({table.genes.index(name) for name in wanted})
+    return as_annotations(table, indices)[0] if len(indices) < len(table.genes) else table
+
+
+def as_annotations(table: Table, indices: list[int]) -> tuple[Table, list[str]]:
+    """The table with these columns of its values among the annotations, and their names there."""
+    if not indices:
+        return table, []
+    columns = dict(table.columns)
+    for index in indices:
+        cells = ("" if np.isnan(value) else f"{value:.15g}" for value in table.values[:, index])
+        add_column(columns, table.genes[index], cells)
+    kept = np.delete(np.arange(len(table.genes)), indices)
+    moved = replace(
+        table,
+        values=table.values[:, kept],
+        genes=tuple(table.genes[index] for index in kept),
+        columns=columns,
+        undetected=None if table.undetected is None else table.undetected[:, kept],
+    )
+    return moved, list(columns)[len(table.columns) :]
+
+
+def spoken_for(options: Options) -> list[str]:
+    """The columns that the user gave another role than the class."""
+    names = options.group_column, options.cohort_column, *options.covariates, *options.batch_columns
+    return [name for name in names if name]
 
 
 def class_columns(table: Table) -> list[str]:
@@ -66,11 +100,13 @@ def _has_classes(name: str, cells: Sequence[str]) -> bool:
     return 2 <= len(sizes) <= min(limits.MAX_CLASSES, max(sizes.total() / 2, 2)) and not is_measurement
 
 
-def choose_class_column(table: Table, name: str | None) -> str | None:
+def choose_class_column(table: Table, name: str | None, taken: Sequence[str] = ()) -> str | None:
     """The named column, or else the only one that can be meant."""
     if name:
         return find_column(table, name, "class_column")
-    usable = [name for name in table.columns if name != GROUP_COLUMN and not is_named(name, "patient", "batch")]
+    barred = {GROUP_COLUMN, *(matching_column(table, name) for name in taken)}
+    usable = [name for name in table.columns if name not in barred and not is_named(name, "patient")]
+    usable = [name for name in usable if not names_batch(name)]
     usable = [name for name in usable if not looks_like_patients(name, table.columns[name])]
     likely = [name for name in class_columns(table) if name in usable]
     for names in (
@@ -93,7 +129,7 @@ def group_columns(table: Table, class_column: str | None) -> list[str]:
 def choose_group_column(table: Table, name: str | None) -> str | None:
     if name is None:
         return GROUP_COLUMN if GROUP_COLUMN in table.columns else None
-    return None if name.lower() == NO_GROUPS else find_column(table, name, "group_column")
+    return None if is_declined(name) else find_column(table, name, "group_column")
 
 
 def looks_like_patients(name: str, cells: Sequence[str]) -> bool:
@@ -103,7 +139,7 @@ def looks_like_patients(name: str, cells: Sequence[str]) -> bool:
         return False
     if is_named(name, "patient"):
         return True
-    if is_named(name, "batch", "class", "outcome") or len(sizes) < max(6, sizes.total() / 6):
+    if names_batch(name) or is_named(name, "class", "outcome") or len(sizes) < max(6, sizes.total() / 6):
         return False
     prefixes = {match[1] if (match := _NUMBERED_ID.fullmatch(level)) else None for level in sizes}
     return len(prefixes) == 1 and None not in prefixes

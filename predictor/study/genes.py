@@ -1,4 +1,4 @@
-"""Gene ids: repeats, and names that a spreadsheet turned into dates."""
+"""Gene ids: repeats, reference genes, and names that a spreadsheet turned into dates."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from predictor.arrays import Floats
+from predictor.biology.ids import GeneMap, match_genes
+from predictor.errors import InputError
 from predictor.messages import count, listing
 from predictor.read.names import UNNAMED
 
@@ -46,6 +48,21 @@ def _combine(rows: Floats, summed: bool) -> Floats:
     for row in np.sort(np.nan_to_num(rows), axis=0):  # sorted, so that the order of the rows cannot matter
         total += row
     return np.where(known, total if summed else total / np.maximum(known, 1), np.nan)
+
+
+def find_references(named: Sequence[str], genes: Sequence[str], gene_map: GeneMap | None) -> tuple[str, ...]:
+    """The reference genes under the file's own ids. The user need not type their case."""
+    if not named:
+        return ()
+    spellings = {gene.casefold(): gene for gene in genes} | {gene: gene for gene in genes}
+    wanted = list(dict.fromkeys(spellings.get(name, spellings.get(name.casefold(), name)) for name in named))
+    sources = match_genes(wanted, genes, gene_map).sources
+    if absent := [name for name, found in zip(wanted, sources, strict=True) if not found]:
+        raise InputError(
+            f"There is no gene {listing(absent)} to use as a reference. The ids look like {listing(genes[:3])}.",
+            "reference_genes",
+        )
+    return tuple(sorted({genes[at] for found in sources for at in found}))
 
 
 def repeats_note(genes: Sequence[str], summed: bool) -> list[str]:

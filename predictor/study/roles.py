@@ -1,39 +1,85 @@
-"""The sample table: every column with its role."""
+"""The roles of the sample table's columns, and which columns track the class."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import numpy as np
 
 from predictor.dataset import Column, Role
+from predictor.errors import InputError
+from predictor.messages import listing, quote
 from predictor.options import Options
 from predictor.read import Table
-from predictor.read.cells import is_gap
-from predictor.read.names import is_named, spelling_key
 from predictor.study.columns import find_column, is_declined, levels
+from predictor.study.likeness import codes_of
+from predictor.study.vocabulary import kind_of_name, names_batch
+
+_TRACKING = 0.3  # the share of a class's variance that the column explains; this is a split of about 78 to 22
+_LEAST_F = 8  # so that chance seldom reaches it in a small study
 
 
-def tidy(cells: Sequence[str]) -> tuple[str, ...]:
-    """The empty text for each gap, and the commonest spelling for each value."""
-    sizes = Counter(cells)
-    usual: dict[str, str] = {}
-    for cell in sorted(sizes, key=lambda cell: (-sizes[cell], cell)):
-        usual.setdefault(spelling_key(cell), cell)
-    renamed = {cell: "" if is_gap(cell) else usual[spelling_key(cell)] for cell in sizes}
-    return tuple(renamed[cell] for cell in cells)
+def batch_columns(table: Table, options: Options, totals: list[str]) -> list[str]:
+    """The columns that the user names, or else the technical ones that vary, with these `totals`."""
+    if is_declined(*options.batch_columns):
+        return []
+    if options.batch_columns:
+        return [find_column(table, name, "batch_columns") for name in options.batch_columns]
+    technical = [name for name in table.columns if names_batch(name) or _names_quality(name) or name in totals]
+    return [name for name in technical if len(levels(table.columns[name])) > 1]
 
 
-def chosen_roles(table: Table, options: Options) -> dict[str, Role]:
-    roles: dict[str, Role] = {}
-    if not options.batch_columns:
-        roles |= {
-            name: "batch" for name, cells in table.columns.items() if is_named(name, "batch") and len(levels(cells)) > 1
-        }
-    elif not is_declined(*options.batch_columns):
-        roles |= {find_column(table, name, "batch_columns"): "batch" for name in options.batch_columns}
-    roles |= {find_column(table, name, "covariates"): "covariate" for name in options.covariates}
-    if options.cohort_column:
-        roles[find_column(table, options.cohort_column, "cohort_column")] = "cohort"
-    return roles
+def _names_quality(name: str) -> bool:
+    """A tumour's purity follows its class for reasons of biology, so the genes need not beat it."""
+    return kind_of_name(name) == "quality" and not any(
+        word in name.lower() for word in ("pur", "cell", "tum", "total_s")
+    )
 
 
-def sample_table(cells: Mapping[str, Sequence[str]], roles: Mapping[str, Role]) -> tuple[Column, ...]:
-    return tuple(Column(name, roles.get(name, "unused"), tidy(column)) for name, column in cells.items())
+def assign(roles: dict[str, Role], name: str, role: Role, field: str) -> None:
+    """Give a role that the user chose. A column has only one."""
+    if roles.get(name, role) != role:
+        raise InputError(f"The column {quote(name)} cannot be both the {roles[name]} and a {role}.", field)
+    roles[name] = role
+
+
+def tracked_classes(column: Column, labels: tuple[str, ...]) -> list[str]:
+    """The classes that a column largely gives away."""
+    known = np.array(column.cells) != ""
+    if known.sum() < 4:
+        return []
+    numbers = column.numbers
+    if numbers is not None and column.is_measurement:
+        ranks = np.searchsorted(np.sort(numbers[known]), numbers[known])
+        sets = None
+    else:
+        sets = codes_of([cell for cell in column.cells if cell])
+    n_terms = 1 if sets is None else int(sets.max())
+    n_free = int(known.sum()) - n_terms - 1
+    if not 0 < n_terms < known.sum() / 2:
+        return []
+    tracked = []
+    for name in sorted(set(labels)):
+        member = (np.array(labels)[known] == name).astype(float)
+        if not member.var():
+            continue
+        if sets is None:
+            left = 1 - np.corrcoef(ranks, member)[0, 1] ** 2
+        else:
+            left = (member - (np.bincount(sets, member) / np.bincount(sets))[sets]).var() / member.var()
+        # Adjusted R squared, since many small batches explain much by chance.
+        is_large = 1 - left * (len(member) - 1) / n_free > _TRACKING
+        if is_large and (1 - left) * n_free > left * (n_terms + _LEAST_F * np.sqrt(n_terms)):
+            tracked.append(name)
+    return tracked
+
+
+def tracking_notes(columns: tuple[Column, ...], labels: tuple[str, ...]) -> list[str]:
+    notes = [
+        f"The classes are confounded with the {column.role} column {quote(column.name)}: it largely gives away "
+        f"{listing(classes)}. The genes count as predictive only if they do better than it does."
+        for column in columns
+        if column.role in ("batch", "cohort") and (classes := tracked_classes(column, labels))
+    ]
+    if others := [column.name for column in columns if column.role == "unused" and tracked_classes(column, labels)]:
+        notes.append(
+            f"The classes also go with {listing(others)}, which the search does not use. To test whether the genes do "
+            "better, make a technical column a batch column, and a clinical one a covariate."
+        )
+    return notes

@@ -1,7 +1,8 @@
 """The scale of a matrix, in words."""
 
 from predictor.arrays import Floats
-from predictor.transforms import choose_transform, is_counts
+from predictor.data_types import choose_transform
+from predictor.transforms import is_counts
 
 SCALES = {
     "small counts": "small whole numbers",

@@ -1,0 +1,114 @@
+"""What a column's name says about it, judged word by word so that no gene symbol is caught."""
+
+import re
+
+from predictor.read.names import is_named
+
+_WORDS = {
+    "quality": "rin dv200 qc reads depth libsize library ncount nfeature numi ngene ngenes umis mapped mapping aligned "
+    "alignment duplication purity cellularity mito pmi detected sizefactor total pct percent",
+    "batch": "batch plate run lane flowcell chip slide lab laboratory hospital cohort study platform instrument date "
+    "operator technician kit lot scanner machine sequencer sentrix institution institute",
+    "patient": "patient subject donor individual participant animal mouse case",
+    "clinical": "age sex gender male female bmi weight height stage grade survival surv followup follow fu os pfs dfs "
+    "rfs dmfs dss efs time event status dead death died alive censored relapse recurrence response responder outcome "
+    "class label target group diagnosis disease condition treatment treated therapy tumor tumour cancer normal control "
+    "smoker smoking race ethnicity gleason ecog days weeks months years size nodes metastasis score risk dose",
+}
+_KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_LINKS = frozenset(
+    [
+        "a",
+        "at",
+        "by",
+        "code",
+        "cm",
+        "collection",
+        "count",
+        "counts",
+        "day",
+        "diag",
+        "dx",
+        "extraction",
+        "factor",
+        "features",
+        "flag",
+        "free",
+        "genes",
+        "has",
+        "id",
+        "in",
+        "index",
+        "initial",
+        "is",
+        "kg",
+        "last",
+        "lib",
+        "lymph",
+        "mm",
+        "month",
+        "mt",
+        "n",
+        "no",
+        "node",
+        "num",
+        "number",
+        "of",
+        "overall",
+        "pack",
+        "path",
+        "pathologic",
+        "positive",
+        "prep",
+        "processing",
+        "progression",
+        "rate",
+        "rna",
+        "sample",
+        "scan",
+        "seq",
+        "sequencing",
+        "source",
+        "sum",
+        "to",
+        "type",
+        "up",
+        "vital",
+        "year",
+        "yrs",
+    ]
+)
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Nearly all ids hold a digit, so few are looked at word by word.
+_NO_DIGITS = re.compile(r"(?:\D|dv200|(?<=[_ .])[0-9]+(?=y)){2,60}", re.IGNORECASE)
+
+
+def kind_of_name(name: str) -> str | None:
+    """`quality`, `batch`, `patient` or `clinical`, if each word of the name is of those kinds or links such words."""
+    if not _NO_DIGITS.fullmatch(name):
+        return None
+    whole = name.lower().strip("_")
+    words = [whole] if whole in _KINDS else _words(re.sub(r"[(\[].*", "", name))
+    if "".join(words[:2]) in _KINDS:
+        words[:2] = ["".join(words[:2])]
+    if not all(word in _KINDS or word in _LINKS for word in words):
+        return None
+    kinds = {_KINDS[word] for word in words if word in _KINDS}
+    return next((kind for kind in _WORDS if kind in kinds), None)
+
+
+def names_batch(name: str) -> bool:
+    """Whether a column of the sample sheet is technical. The date of a birth or the site of a tumour is not."""
+    name = name.partition(" (")[0]
+    kinds = {_KINDS.get(word) for word in _words(name)}
+    is_site = re.search("(collection|source|clinical|recruit[a-z]*).?(site|cent)", name, re.IGNORECASE)
+    is_technical = is_site or (kind_of_name(re.sub("[0-9]", "", name)) == "batch" and kinds <= {"batch", None})
+    return is_named(name, "batch") or bool(is_technical)
+
+
+def names_patient(name: str) -> bool:
+    return is_named(name, "patient") or kind_of_name(name) == "patient"
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
