@@ -158,19 +158,32 @@ class Dataset:
         return result
 
     def subset(self, rows: Sequence[int] | Array) -> "Dataset":
-        """These samples, given by index or by a mask. The kinds of data and their transforms stay as they are."""
+        """These samples, given by index or by a mask. Each cohort keeps its kind of data and its transform."""
         indices = np.arange(len(self.samples))[np.asarray(rows)].tolist()
 
         def pick(cells: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(cells[index] for index in indices)
 
-        return replace(
+        part = replace(
             self,
             values=self.values[indices],
             samples=pick(self.samples),
             labels=pick(self.labels),
             groups=pick(self.groups) if self.groups else None,
             columns=tuple(column._replace(cells=pick(column.cells)) for column in self.columns),
+        )
+        return part.with_scales(self.cohort_types, self.cohort_transforms) if self.cohort_types else part
+
+    def with_scales(self, types: dict[str, str], transforms: dict[str, str]) -> "Dataset":
+        """With these kinds of data and transforms, by cohort name. The largest cohort's stand for the whole."""
+        largest = max(self.cohort_names, key=self.columns_of("cohort")[0].cells.count)
+        differ = len({(types[name], transforms[name]) for name in self.cohort_names}) > 1
+        return replace(
+            self,
+            data_type=types[largest],
+            auto_transform=transforms[largest],
+            cohort_types={name: types[name] for name in self.cohort_names if differ},
+            cohort_transforms={name: transforms[name] for name in self.cohort_names if differ},
         )
 
     def check_classes(self, positive: str | None = None) -> None:

@@ -55,7 +55,7 @@ def train(data: Paths, out: Path, labels: Paths, genes: Path | None, threads: in
     if genes:
         options = replace(options, genes=read_gene_list(genes))
     annotation = read_annotation(given["gene_sets"], given["gene_map"], given["ontology"])
-    dataset = build_dataset(_read(data, labels, options)[0], options)
+    dataset = build_dataset(_read(data, labels, options), options, annotation.gene_map)
     planned = plan(dataset, options)
     out.mkdir(parents=True, exist_ok=True)
     say(f"{len(dataset.samples):,} samples, {len(dataset.genes):,} genes, {len(planned.candidates):,} candidates.")
@@ -87,10 +87,11 @@ def inspect(data: Paths, labels: Paths, gene_map: Path | None, as_json: bool, **
     """Show what Prophet reads in DATA."""
     options = Options.parse(given)
     with importing():
-        from predictor.study import describe
+        from predictor.biology import read_annotation
+        from predictor.study import describe, summary_text
 
-    summary = describe(_read(data, labels, options)[0], options)
-    sys.stdout.write(json.dumps(summary.to_dict(), indent=2) + "\n")
+    summary = describe(_read(data, labels, options), options, read_annotation(gene_map=gene_map).gene_map)
+    sys.stdout.write(json.dumps(summary.to_dict(), indent=2) + "\n" if as_json else summary_text(summary))
 
 
 def _read(data: Paths, labels: Paths, options: Options) -> list["Table"]:

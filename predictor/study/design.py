@@ -186,6 +186,9 @@ class Design:
         if len(self.dataset.cohort_names) == 1:
             message = f"All samples are of one cohort, {listing(self.dataset.cohort_names)}. Two or more are needed."
             self.problems.append(InputError(message, "cohort_column"))
+        for column in self.dataset.columns_of("covariate"):
+            with self._noting_problems():
+                roles.check_covariate(column)
         grouping = Grouping(self.dataset, may_guess=self.options.group_column is None)
         self.dataset = grouping.dataset
         self.suggested_group = grouping.suggested

@@ -9,7 +9,9 @@ from predictor.arrays import Floats, Ints
 from predictor.columnwise import centred
 
 _LEAST_Z = 4.0
-_LEAST_EFFECT = 0.5  # in standard deviations of the correlations of all pairs
+# In standard deviations of the correlations of all pairs.
+SOME_EFFECT = 0.5
+LARGE_EFFECT = 1.5
 
 
 class Likeness:
@@ -20,7 +22,7 @@ class Likeness:
         self._values = values
         self._strata = codes_of(strata)
 
-    def holds_repeats(self, sets: Ints, within: Ints | None = None) -> bool:
+    def holds_repeats(self, sets: Ints, within: Ints | None = None, effect: float = SOME_EFFECT) -> bool:
         """Whether samples of one set are clearly more alike than others, leaving out pairs that `within` joins."""
         if len(self._directions[0]) < 5:
             return False
@@ -32,7 +34,7 @@ class Likeness:
         if not n_pairs:
             return False
         mean, spread = self._all_pairs
-        return bool(total / n_pairs - mean > spread * max(_LEAST_EFFECT, _LEAST_Z / np.sqrt(n_pairs)))
+        return bool(total / n_pairs - mean > spread * max(effect, _LEAST_Z / np.sqrt(n_pairs)))
 
     @cached_property
     def _directions(self) -> Floats:

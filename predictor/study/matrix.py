@@ -89,8 +89,9 @@ def _strays_note(set_aside: dict[str, str]) -> list[str]:
         return []
     shown = "; ".join(f"{quote(name)}, since {why}" for name, why in list(set_aside.items())[:_STRAYS_SHOWN])
     rest = list(set_aside)[_STRAYS_SHOWN:]
+    also = f"; also {listing(rest)}" if rest else ""
     return [
-        f"Set aside {count(len(set_aside), 'column')} as not genes: {shown}{f'; also {listing(rest)}' if rest else ''}. "
+        f"Set aside {count(len(set_aside), 'column')} as not genes: {shown}{also}. "
         "If one is a gene after all, name it under Keep as genes."
     ]
 

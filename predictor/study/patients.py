@@ -9,7 +9,7 @@ import numpy as np
 
 from predictor.arrays import Ints
 from predictor.dataset import SMALLEST_CLASS
-from predictor.study.likeness import Likeness, codes_of
+from predictor.study.likeness import LARGE_EFFECT, SOME_EFFECT, Likeness, codes_of
 from predictor.study.vocabulary import kind_of_name, names_batch
 
 _TCGA = re.compile(r"TCGA[-._][0-9A-Z]{2}[-._][0-9A-Z]{4}", re.IGNORECASE)
@@ -37,7 +37,9 @@ def patients_in_names(samples: Sequence[str], labels: Sequence[str], likeness: L
         if not is_numbered and not _repeats_a_class(sets, labels):
             continue  # tumor_1 and normal_1
         is_plain = is_numbered and found is None and _is_stem_and_repeat(samples, parts, labels)
-        if is_plain or likeness.holds_repeats(sets, known):
+        # Stems that end in a letter are as often the rows of a plate, whose wells are a little alike.
+        effect = SOME_EFFECT if all(part[-1].isdigit() for part in parts) else LARGE_EFFECT
+        if is_plain or likeness.holds_repeats(sets, known, effect):
             found = parts
             known = sets
     return found
@@ -53,6 +55,8 @@ def could_be_patients(cells: Sequence[str], labels: Sequence[str]) -> bool:
     sets = codes_of(cells)
     sizes = np.bincount(sets)
     if len(set(cells) - {""}) < _MANY_SETS or not _are_many(sets) or _fewest_per_class(sets, labels) < SMALLEST_CLASS:
+        return False
+    if sizes.max() > 2 * _SMALL_SET + 2 * np.median(sizes):  # as the zeros of a measurement are
         return False
     return are_small(cells) or len(set(zip(sets.tolist(), labels, strict=True))) == len(sizes)
 

@@ -7,10 +7,12 @@ from predictor.errors import InputError
 from predictor.messages import listing, quote
 from predictor.options import Options
 from predictor.read import Table
+from predictor.read.cells import is_number
 from predictor.study.columns import find_column, is_declined, levels
 from predictor.study.likeness import codes_of
 from predictor.study.vocabulary import kind_of_name, names_batch
 
+_MOST_CODES = 5  # numbers that may stand among words, as in the grades 1, 2, 3 and X
 _TRACKING = 0.3  # the share of a class's variance that the column explains; this is a split of about 78 to 22
 _LEAST_F = 8  # so that chance seldom reaches it in a small study
 
@@ -37,6 +39,21 @@ def assign(roles: dict[str, Role], name: str, role: Role, field: str) -> None:
     if roles.get(name, role) != role:
         raise InputError(f"The column {quote(name)} cannot be both the {roles[name]} and a {role}.", field)
     roles[name] = role
+
+
+def check_covariate(column: Column) -> None:
+    """Refuse a column that is neither numbers nor a few categories."""
+    sizes = levels(column.cells)
+    words = [level for level in sizes if not is_number(level)]
+    if len(sizes) < 2:
+        cause = "has fewer than two values among these samples"
+    elif words and len(sizes) - len(words) > max(len(words), _MOST_CODES):
+        cause = f"mixes numbers with {listing(words, 3)}. Write those as numbers, or leave them blank"
+    elif words and len(sizes) > sizes.total() / 2:
+        cause = f"has {len(sizes):,} different texts ({listing(sizes, 3)}), too many to be categories"
+    else:
+        return
+    raise InputError(f"The covariate {quote(column.name)} {cause}.", "covariates")
 
 
 def tracked_classes(column: Column, labels: tuple[str, ...]) -> list[str]:

@@ -1,7 +1,6 @@
 """Cohorts on scales of their own, and whether a transform suits the values."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -27,16 +26,7 @@ def with_cohort_scales(dataset: Dataset, data_types: Sequence[str]) -> Dataset:
             raise InputError(f"The cohort {quote(name)} spans files with different kinds of data.", "cohort_column")
         types[name] = data_types[rows[0]]
         transforms[name] = choose_transform(dataset.values[rows], types[name], bool(dataset.reference_genes))
-    if dataset.cohorts is None or len({(types[name], transforms[name]) for name in types}) == 1:
-        return dataset
-    largest = dataset.cohort_names[int(np.bincount(dataset.cohorts).argmax())]
-    return replace(
-        dataset,
-        data_type=types[largest],
-        auto_transform=transforms[largest],
-        cohort_types=types,
-        cohort_transforms=transforms,
-    )
+    return dataset.with_scales(types, transforms) if types else dataset
 
 
 def check_transform(dataset: Dataset, options: Options) -> list[str]:

@@ -14,9 +14,9 @@ from predictor.study.vocabulary import kind_of_name
 
 _CHANCE = 1e-3  # that any true gene of a file is set aside by one rule
 _NEIGHBOURS = 200  # values of about the same size, which show how the file rounds
-_WORDY = re.compile(r"^_|[ %(\[]|[a-z]{3}")
-_NAMES_A_GENE = re.compile("gene|probe|marker$|spike|signal|noise|feature|unnamed|rna|mir", re.IGNORECASE)
-_MOST_IN_RUN = 100
+_WORDY = re.compile(r"^_|[ %(\[]|^\D*[a-z]{3}\D*$")
+_NAMES_A_GENE = re.compile("gene|probe|^marker|spike|signal|noise|feature|unnamed|rna|mir", re.IGNORECASE)
+_MOST_IN_RUN = 100  # columns at either end of a file
 
 _NAMED = {
     "clinical": "it is named like a fact about the patient",
@@ -24,6 +24,7 @@ _NAMED = {
     "batch": "it is named like a batch",
     "quality": "it is named like a measure of quality",
 }
+_WHOLE = "it holds whole numbers, and the genes do not"
 TOTAL = "it is the total of the other values"
 
 
@@ -43,18 +44,19 @@ def find_strays(
     found = {
         "it repeats the classes": [] if is_discrete else _class_copies(values, whole, labels),
         TOTAL: others[_totals(sketch)] if data_type in ("counts", "intensities") else [],
-        "it holds whole numbers, and the genes do not": [] if data_type == "counts" else others[_codes(sketch)],
+        _WHOLE: [] if data_type == "counts" else others[_codes(sketch)],
         "its values lie far outside those of the genes": others[_far_off(sketch)] if data_type in ("log", "ct") else [],
         "it is named in words, unlike the genes beside it": others[_wordy_ends([genes[at] for at in others])],
     }
     for reason, columns in found.items():
         if 3 * len(columns) <= len(others):
             strays = dict.fromkeys(map(int, columns), reason) | strays
-    is_sure = np.isin(np.arange(len(genes)), whole) & (data_type != "counts")
+    # A gene's symbol outweighs all but whole numbers among fractions, as when a stain's score is named after it.
+    scores = set(map(int, found[_WHOLE]))
     return {
         at: strays[at]
         for at in sorted(strays)
-        if genes[at] not in kept and (is_sure[at] or not _is_known_gene(genes[at]))
+        if genes[at] not in kept and (at in scores or not _is_known_gene(genes[at]))
     }
 
 

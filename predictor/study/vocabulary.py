@@ -16,71 +16,15 @@ _WORDS = {
     "smoker smoking race ethnicity gleason ecog days weeks months years size nodes metastasis score risk dose",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_LINKS = frozenset(
-    [
-        "a",
-        "at",
-        "by",
-        "code",
-        "cm",
-        "collection",
-        "count",
-        "counts",
-        "day",
-        "diag",
-        "dx",
-        "extraction",
-        "factor",
-        "features",
-        "flag",
-        "free",
-        "genes",
-        "has",
-        "id",
-        "in",
-        "index",
-        "initial",
-        "is",
-        "kg",
-        "last",
-        "lib",
-        "lymph",
-        "mm",
-        "month",
-        "mt",
-        "n",
-        "no",
-        "node",
-        "num",
-        "number",
-        "of",
-        "overall",
-        "pack",
-        "path",
-        "pathologic",
-        "positive",
-        "prep",
-        "processing",
-        "progression",
-        "rate",
-        "rna",
-        "sample",
-        "scan",
-        "seq",
-        "sequencing",
-        "source",
-        "sum",
-        "to",
-        "type",
-        "up",
-        "vital",
-        "year",
-        "yrs",
-    ]
+_LINK_WORDS = (
+    "a at by code cm collection count counts day diag dx extraction factor features flag free genes has id in index "
+    "initial is kg last lib lymph mm month mt n no node num number of overall pack path pathologic positive prep "
+    "processing progression rate rna sample scan seq sequencing source sum to type up vital year yrs"
 )
+_LINKS = frozenset(_LINK_WORDS.split())
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Nearly all ids hold a digit, so few are looked at word by word.
-_NO_DIGITS = re.compile(r"(?:\D|dv200|(?<=[_ .])[0-9]+(?=y)){2,60}", re.IGNORECASE)
+_NO_DIGITS = re.compile(r"(?!-)(?:\D|dv200|(?<=[_ .])[0-9]+(?=y)){2,60}", re.IGNORECASE)
 
 
 def kind_of_name(name: str) -> str | None:

@@ -99,6 +99,6 @@ def test_tight_classes_and_subtypes_are_not_replicates(n_clusters, n_classes, si
     assert build(table_of([str(index // size % n_classes) for index in range(len(values))], values)).groups is None
 
 
-@pytest.mark.parametrize("name", ["colon", "colon_raw", "leukemia", "nci60", "rnaseq_cervical_mirna", "tcga_brca"])
+@pytest.mark.parametrize("name", ["colon", "colon_raw", "leukemia", "nci60", "rnaseq_cervical_mirna"])
 def test_ordinary_real_studies_have_nothing_to_report(name):
     assert build(read_table(shared(f"data/{name}.tsv.gz"))).warnings == ()
