@@ -124,9 +124,27 @@ CLASSIFIERS = {
         "classifiers.ridge:RIDGE",
         holds_training_values=False,
     ),
+    "pairs": ClassifierMethod(
+        "Gene pairs",
+        "A vote of rules such as 'A above B', which hold on any scale and bear absent genes.",
+        "a vote of gene pairs, each comparing two genes within a sample, which selects its own genes",
+        "classifiers.pairs:PAIRS",
+        holds_training_values=False,
+        picks_own_genes=True,
+        needs_only_own_genes=True,
+    ),
+    "panel": ClassifierMethod(
+        "Panel",
+        "A weighted sum of a few genes that needs no other gene, whatever the amount of RNA.",
+        "a linear discriminant on log ratios (weights summing to zero), which adds its genes by forward selection",
+        "classifiers.panel:PANEL",
+        holds_training_values=False,
+        picks_own_genes=True,
+        needs_only_own_genes=True,
+    ),
 }
 
-PORTABLE_GENES = 200  # the most genes of the gene pairs that a default search also saves
+PORTABLE_GENES = 400  # the most genes of the gene pairs that a default search also saves
 
 # The "ranker" of a classifier that picks its own genes.
 OWN = "own"

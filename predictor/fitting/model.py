@@ -91,7 +91,8 @@ def fit_problem(problem: Problem, candidate: Candidate) -> Model:
     dataset = problem.dataset
     training = problem.training(dataset.y, np.ones_like(dataset.y))
     if candidate.ranker == OWN:
-        [(genes, parameters)] = _classifier(candidate).path(training, np.array([candidate.n_genes]))
+        with one_blas_thread():
+            [(genes, parameters)] = _classifier(candidate).path(training, np.array([candidate.n_genes]))
         cuts = None
         parameters = parameters if len(genes) else None
     else:

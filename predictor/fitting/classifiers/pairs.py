@@ -1,14 +1,31 @@
-"""Gene pairs: a vote of rules such as "A above B", after the top-scoring pairs of Geman 2004 and Tan 2005."""
+"""Gene pairs: a weighted vote of rules such as "A above B", after the top-scoring pairs of Geman 2004 and Tan 2005.
+
+Another platform shifts each gene by an unknown amount, and lacks many. So hundreds of genes share the vote, each with
+several partners. A gene's share is its weight in a ridge discriminant, which discounts what varies within the classes,
+as laboratories also differ along those lines. It goes to partners of a like level, whose order the class can turn.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from predictor.arrays import Floats, Ints
+from predictor.fitting.algebra import integers, matrix
 from predictor.fitting.classifiers import AssayClassifier, Parameters
+from predictor.fitting.jit import kernel
 from predictor.fitting.rankers.sam import fudge
-from predictor.fitting.readings import UNLOGGED, rising
+from predictor.fitting.readings import rising
+from predictor.fitting.shortlist import Shortlist, best_in_turn, contrasts, quantile
 from predictor.fitting.training import Training
+
+GENES = 400  # or, with many classes,
+GENES_PER_CLASS = 40
+PARTNERS = 10  # each gene keeps its best this many
+PENALTY = 0.05  # as a share of the genes' total variance
+FLOOR = 1.0  # added to each gene's standard deviation in quadrature, in units of the median one
+SHIFT = 1.0  # what another platform is taken to add to the spread of a pair's difference, in the same units
+BALANCING_ROUNDS = 5
+_DOUBT = 2  # votes of average weight for neither side, so that a handful of rules never gives an extreme score
 
 
 class Rule(NamedTuple):
@@ -17,97 +34,217 @@ class Rule(NamedTuple):
     above: str
     below: str
     label: str  # the class; with two classes, every rule names the second
-    in_class: float  # the share of the class's training samples in which the rule holds
-    in_others: float  # the same share in the other classes
+    weight: float  # its share of the class's vote
 
 
 def rules(parameters: Parameters, genes: tuple[str, ...], classes: tuple[str, ...]) -> list[Rule]:
-    """Best first."""
-    above, below, labels = _links(parameters)
-    shares = zip(parameters["in_class"].tolist(), parameters["in_others"].tolist(), strict=True)
-    return [
-        Rule(genes[a], genes[b], classes[k], *share)
-        for a, b, k, share in zip(above, below, labels, shares, strict=True)
+    """By class, and the heaviest first."""
+    links = zip(*(parameters[name].astype(int).tolist() for name in ("above", "below", "labels")), strict=True)
+    found = [
+        Rule(genes[above], genes[below], classes[label], weight)
+        for (above, below, label), weight in zip(links, parameters["weights"].tolist(), strict=True)
     ]
+    return sorted(found, key=lambda rule: (rule.label, -rule.weight))
+
+
+class _Rules(NamedTuple):
+    above: Ints  # places in the shortlist
+    below: Ints
+    labels: Ints
+    weights: Floats
+    gaps: Floats  # the class's expected vote (from -1 to 1), less that of the other classes
+    ranks: Ints  # by weight, within the class
 
 
 def _path(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
-    members, moments, readings = training.members, training.moments, training.readings
-    assert readings is not None
-    n_classes = len(members.sizes)
-    found = []
-    for label in range(n_classes == 2, n_classes):
-        gaps = moments.class_means[label] - np.delete(moments.class_means, label, 0).mean(axis=0)
-        usable = np.flatnonzero(moments.variances > 0)
-        order = usable[np.argsort(-gaps[usable] / (np.sqrt(moments.variances[usable]) + training.learn(fudge)))]
-        width = min(100, len(order) // 2)
-        genes = np.concatenate([order[:width], order[::-1][:width]])
-        values = rising(readings.take(members.samples, genes), readings.data_type)
-        if readings.data_type in UNLOGGED:
-            values = np.log2(np.maximum(values, 0) + 1)
-        shares = members.counts / members.sizes[members.y]
-        own = np.where(members.y == label, shares, 0)
-        others = (shares - own) / (n_classes - 1)
-        margins = np.nan_to_num(values[:, :width, None] - values[:, None, width:])
-        merits = np.einsum("s,sab->ab", own - others, np.sign(margins) + margins.clip(-1, 1))
-        uses = np.zeros(2 * width, int)
-        rank = 0
-        for place in np.argsort(-merits, axis=None)[:3000].tolist():
-            a, b = divmod(place, width)
-            if merits[a, b] > 0 and uses[a] < 3 and uses[width + b] < 3:
-                uses[[a, width + b]] += 1
-                holds = margins[:, a, b] > 0
-                found.append((rank, label, genes[a], genes[width + b], (own * holds).sum(), (others * holds).sum()))
-                rank += 1
-    return [_capped(sorted(found), cap) for cap in caps.tolist()]
+    n_classes = len(training.members.sizes)
+    genes = _promising_genes(training, max(GENES, GENES_PER_CLASS * n_classes))
+    if len(genes) < 2:
+        return [(genes[:0], {})] * len(caps)
+    shortlist = Shortlist.of(training, genes, np.arange(len(genes)))
+    spread = np.sqrt(quantile(shortlist.variances, 0.5)) or 1e-6
+    shares = gene_weights(shortlist, spread)
+    labels = range(n_classes - len(shares), n_classes)
+    by_class = [_class_rules(shortlist, spread, label, row) for label, row in zip(labels, shares, strict=True)]
+    found = _Rules(*map(np.concatenate, zip(*by_class, strict=True)))
+    order = np.argsort(found.ranks, kind="stable")
+    return [_capped(found, order, genes, max(cap, 2), n_classes) for cap in caps.tolist()]
 
 
-def _capped(found: list, cap: int) -> tuple[Ints, Parameters]:
-    places: dict[int, int] = {}
-    kept = []
-    for _, label, above, below, *shares in found:
-        if len(places) + (above not in places) + (below not in places) <= max(cap, 2):
-            kept.append((places.setdefault(above, len(places)), places.setdefault(below, len(places)), label, *shares))
-    columns = np.array(kept, float).reshape(-1, len(_SHAPES)).T.copy()
-    return np.array(list(places), np.int64), dict(zip(_SHAPES, columns, strict=True))
+def _promising_genes(training: Training, count: int) -> Ints:
+    """The most raised and the most lowered in each class, in equal numbers."""
+    moments = training.moments
+    spreads = np.sqrt(moments.variances + (training.learn(fudge) or 1) ** 2)
+    effects = contrasts(moments.class_means) / spreads
+    effects = np.concatenate([effects, -effects])
+    return best_in_turn(effects - effects.min(), moments.f_ratios, count)
 
 
-def _links(parameters: Parameters) -> tuple[Ints, ...]:
-    return tuple(parameters[name].astype(np.int64) for name in ("above", "below", "labels"))
+def gene_weights(shortlist: Shortlist, spread: float) -> Floats:
+    """Contrasts x genes: the ridge discriminant of the standardised genes, solved on the narrower side."""
+    spreads = np.sqrt(shortlist.variances + (FLOOR * spread) ** 2)
+    scaled = shortlist.residuals / spreads
+    effects = contrasts(shortlist.class_means)
+    effects = (effects - effects.mean(axis=1, keepdims=True)) / spreads
+    penalty = PENALTY * np.sum(shortlist.variances / spreads**2) or 1
+    if len(scaled) > len(spreads):
+        return np.linalg.solve(scaled.T @ scaled / penalty + np.eye(len(spreads)), effects.T).T
+    duals = np.linalg.solve(scaled @ scaled.T + penalty * np.eye(len(scaled)), scaled @ effects.T)
+    return effects - duals.T @ scaled
 
 
-def _tally(parameters: Parameters, query: Floats, n_classes: int) -> tuple[Floats, Floats]:
-    """Queries x classes: the votes for, and the votes against. A tie or an absent gene gives neither."""
-    above, below, labels = _links(parameters)
-    of_class = np.eye(n_classes)[labels]
-    return (query[:, above] > query[:, below]) @ of_class, (query[:, above] < query[:, below]) @ of_class
+def _class_rules(shortlist: Shortlist, spread: float, label: int, shares: Floats) -> _Rules:
+    n_classes = len(shortlist.class_means)
+    width = GENES // 2 if n_classes == 2 else max(GENES // n_classes, GENES_PER_CLASS)
+    order = np.argsort(-shares, kind="stable")
+    raised = order[shares[order] > 0][:width]
+    lowered = order[shares[order] < 0][::-1][:width]
+    variances = shortlist.variances + (SHIFT * spread) ** 2 / 2
+    own = shortlist.class_means[label]
+    others = (shortlist.class_means.sum(axis=0) - own) / (n_classes - 1)
+    gaps, merits = _judge_pairs(own, others, variances, raised, lowered)
+    weights = _balanced(merits, shares[raised], -shares[lowered])
+    weights = _balanced(weights * _are_among_best(weights), shares[raised], -shares[lowered])
+    places = np.flatnonzero(weights > 0)
+    places = places[np.argsort(-weights.ravel()[places])]
+    above, below = np.unravel_index(places, weights.shape)
+    labels = np.full(len(places), label)
+    return _Rules(
+        raised[above], lowered[below], labels, weights[above, below], gaps[above, below], np.arange(len(places))
+    )
+
+
+@kernel
+def _judge_pairs(own: Floats, others: Floats, variances: Floats, raised: Ints, lowered: Ints) -> tuple[Floats, Floats]:
+    """Raised x lowered: how far the class moves the expected vote, and that discounted where the vote is one-sided."""
+    gaps = matrix(len(raised), len(lowered))
+    merits = matrix(len(raised), len(lowered))
+    partners = matrix(3, len(lowered))  # gathered, so that the inner loop runs in lanes
+    for column, gene in enumerate(lowered):
+        partners[0, column] = own[gene]
+        partners[1, column] = others[gene]
+        partners[2, column] = variances[gene]
+    for row, gene in enumerate(raised):
+        for column in range(len(lowered)):
+            variance = variances[gene] + partners[2, column]
+            inside = own[gene] - partners[0, column]
+            outside = others[gene] - partners[1, column]
+            inside /= np.sqrt(inside * inside + variance)
+            outside /= np.sqrt(outside * outside + variance)
+            gaps[row, column] = inside - outside
+            merits[row, column] = max(inside - outside, 0.0) * (1 - abs(inside + outside) / 2)
+    return gaps, merits
+
+
+def _balanced(weights: Floats, row_sums: Floats, column_sums: Floats) -> Floats:
+    """Rows and columns rescaled towards these sums (Sinkhorn 1964)."""
+    columns = column_sums
+    for _ in range(BALANCING_ROUNDS):
+        rows = _ratios(row_sums, weights @ columns)
+        columns = _ratios(column_sums, rows @ weights)
+    return weights * rows[:, None] * columns
+
+
+def _ratios(wanted: Floats, sums: Floats) -> Floats:
+    return wanted / np.where(sums > 0, sums, np.inf)
+
+
+def _are_among_best(weights: Floats) -> Floats:
+    """In their row or in their column."""
+    if min(weights.shape) <= PARTNERS:
+        return np.ones(weights.shape)
+    row_bars = np.partition(weights, -PARTNERS, axis=1)[:, -PARTNERS]
+    column_bars = np.partition(weights, -PARTNERS, axis=0)[-PARTNERS]
+    return (weights >= row_bars[:, None]) | (weights >= column_bars)
+
+
+def _capped(found: _Rules, order: Ints, genes: Ints, cap: int, n_classes: int) -> tuple[Ints, Parameters]:
+    kept, places, chosen = _within_cap(found.above, found.below, order, len(genes), cap)
+    if not len(kept):
+        return chosen, {}
+    labels = found.labels[kept]
+    weights = found.weights[kept] / np.bincount(labels, found.weights[kept])[labels]
+    n_rules = np.bincount(labels)[labels]
+    lead = np.sum(weights * found.gaps[kept] / (1 + _DOUBT / n_rules)) / np.count_nonzero(np.bincount(labels))
+    return genes[chosen], {
+        "above": places[found.above[kept]].astype(float),
+        "below": places[found.below[kept]].astype(float),
+        "labels": labels.astype(float),
+        "weights": weights,
+        "scale": np.array([1 / max(lead, 0.05)]),
+    }
+
+
+@kernel
+def _within_cap(above: Ints, below: Ints, order: Ints, n_genes: int, cap: int) -> tuple[Ints, Ints, Ints]:
+    """Take each rule in order if its genes still fit. Returns the rules, each gene's new place, and the genes."""
+    kept = integers(len(order))
+    places = integers(n_genes)  # from 1 until the end, so that 0 is a gene not taken
+    chosen = integers(n_genes)
+    n_kept = n_chosen = 0
+    for rule in order:
+        if n_chosen + (places[above[rule]] == 0) + (places[below[rule]] == 0) > cap:
+            continue
+        kept[n_kept] = rule
+        n_kept += 1
+        for gene in (above[rule], below[rule]):
+            if not places[gene]:
+                chosen[n_chosen] = gene
+                n_chosen += 1
+                places[gene] = n_chosen
+    for gene in range(n_genes):
+        places[gene] -= 1
+    return kept[:n_kept], places, chosen[:n_chosen]
+
+
+@kernel
+def _tally(
+    above: Floats, below: Floats, labels: Floats, weights: Floats, query: Floats, n_classes: int
+) -> tuple[Floats, Floats]:
+    """Queries x classes: the weight for less that against, and the weight that voted. Ties and gaps abstain."""
+    margins = matrix(len(query), n_classes)
+    voted = matrix(len(query), n_classes)
+    for rule in range(len(weights)):
+        first, second, label = int(above[rule]), int(below[rule]), int(labels[rule])
+        for row in range(len(query)):
+            vote = 1.0 * (query[row, first] > query[row, second]) - 1.0 * (query[row, first] < query[row, second])
+            margins[row, label] += weights[rule] * vote
+            voted[row, label] += weights[rule] * abs(vote)
+    return margins, voted
+
+
+def _votes(parameters: Parameters, query: Floats, n_classes: int) -> tuple[Floats, Floats, Ints]:
+    """The tally, and each class's number of rules."""
+    rule_arrays = (parameters[name] for name in ("above", "below", "labels", "weights"))
+    margins, voted = _tally(*rule_arrays, np.require(query, np.float64, ["C", "W"]), n_classes)
+    return margins, voted, np.bincount(parameters["labels"].astype(int), minlength=n_classes)
 
 
 def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    ayes, noes = _tally(parameters, query, n_classes)
-    scores = (ayes - noes) / (2 * (ayes + noes + 1))
+    margins, voted, n_rules = _votes(parameters, query, n_classes)
+    scores = parameters["scale"][0] * margins / (voted + _DOUBT / np.maximum(n_rules, 1))
     if n_classes == 2:
         scores[:, 0] = -scores[:, 1]
     return scores
 
 
 def _support(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    n_rules = np.bincount(_links(parameters)[2], minlength=n_classes)
-    return (np.add(*_tally(parameters, query, n_classes))[:, n_rules > 0] / n_rules[n_rules > 0]).min(axis=1)
+    """The share of the weight that voted, in the class that has the least."""
+    _, voted, n_rules = _votes(parameters, query, n_classes)
+    return np.minimum(voted[:, n_rules > 0].min(axis=1), 1)
 
 
 def _is_sound(parameters: Parameters, n_classes: int, n_features: int) -> bool:
     are_genes = np.isin([parameters["above"], parameters["below"]], range(n_features)).all()
-    return bool(are_genes and np.isin(parameters["labels"], range(n_classes == 2, n_classes)).all())
+    are_classes = np.isin(parameters["labels"], range(n_classes == 2, n_classes)).all()
+    return bool(are_genes and are_classes and (parameters["weights"] >= 0).all())
 
-
-_SHAPES: dict[str, tuple[str, ...]] = dict.fromkeys(("above", "below", "labels", "in_class", "in_others"), ("rules",))
 
 PAIRS = AssayClassifier(
     path=_path,
     levels=lambda parameters, values, data_type: rising(values, data_type),
     score=_score,
     support=_support,
-    shapes=_SHAPES,
+    shapes=dict.fromkeys(("above", "below", "labels", "weights"), ("rules",)) | {"scale": ("one",)},
     is_sound=_is_sound,
 )

@@ -1,95 +1,227 @@
-"""A panel: a linear discriminant on the logs of a few genes, whose weights sum to zero."""
+"""A panel: a linear discriminant on the logs of a few genes, with weights that sum to zero.
+
+More RNA adds the same to every log, so it cancels. Genes join one at a time, each the one that does most for the
+classes that are still confused, given the genes before it. Unlogged values first get a pseudo-count, which is a
+weighted sum of the panel's own values: it grows with them, so the amount of RNA cancels at zero counts too.
+"""
 
 import numpy as np
 
 from predictor.arrays import Floats, Ints
+from predictor.fitting.algebra import integers, matrix, vector
 from predictor.fitting.classifiers import AssayClassifier, Parameters, linear
+from predictor.fitting.jit import arrayless_helper, kernel
 from predictor.fitting.rankers.sam import fudge
 from predictor.fitting.readings import UNLOGGED, rising
+from predictor.fitting.selection import top_genes
+from predictor.fitting.shortlist import Shortlist, best_in_turn, contrasts, distinct, quantile
 from predictor.fitting.training import Training
+
+MARKERS = 100  # shortlisted, or twice the largest panel
+STEADY = 20  # shortlisted besides, unless reference genes are given
+SHRINKAGE = 0.5  # of the covariances between genes
+FLOOR = 0.35  # added to each gene's variance, in units of the median one
+_FUDGE = 0.3  # of SAM's, in the shortlist's ranking
+_MOST_GENES = 500
+_SMALLEST_PSEUDO_SHARE = 1e-3  # of the panel's mean, where a panel that was trained on logs meets unlogged values
 
 
 def _path(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
-    members, moments, readings = training.members, training.moments, training.readings
-    assert readings is not None
-    usable = np.setdiff1d(np.flatnonzero(moments.variances > 0), readings.references)
-    effects = abs(moments.class_means - moments.means)[:, usable] / (
-        moments.variances[usable] ** 0.5 + training.learn(fudge)
-    )
-    ranked = usable[np.argsort(-effects, axis=1)[:, : max(100, caps[-1])].T.ravel()]
-    genes = np.array(list(dict.fromkeys([*readings.references, *ranked]))[: max(100, caps[-1])], np.int64)
-    if len(genes) < 2:
+    assert training.readings is not None
+    references = training.readings.references
+    n_anchors = max(len(references), 1)
+    sizes = np.clip(caps, n_anchors + 1, n_anchors + _MOST_GENES)
+    markers = _markers(training, max(MARKERS, 2 * int(sizes.max())))
+    steady = references if len(references) else _steady_genes(training)
+    genes = distinct(np.concatenate([steady, markers]))
+    if len(genes) <= n_anchors:
         return [(genes[:0], {})] * len(caps)
-    values = readings.take(members.samples, genes)
-    _, means, covariance = _fit(training, values)
-    chosen = list(range(max(len(readings.references), 1)))
-    gaps = means - means[:, :1]
-    left = covariance - covariance[:1] - covariance[:, :1] + covariance[0, 0]
-    distances = np.zeros((len(means), len(means), 1))
-    for step in range(1, min(max(caps[-1], 2), len(genes))):
-        trials = distances + (gaps - gaps[:, None]) ** 2 / np.maximum(left.diagonal(), 1e-12)
-        losses = np.exp(-trials[np.triu_indices(len(means), 1)] / 8).sum(axis=0)
-        losses[chosen] = np.inf
-        if step == len(chosen):
-            chosen.append(int(losses.argmin()))
-        gene = chosen[step]
-        distances = trials[:, :, gene : gene + 1]
-        slopes = left[gene] / left[gene, gene]
-        gaps = gaps - gaps[:, gene : gene + 1] * slopes
-        left = left - np.outer(left[gene], slopes)
+    shortlist = Shortlist.of(training, genes, np.arange(len(steady)))
+    covariance = shrunk_covariance(shortlist)
+    anchors = np.arange(len(references)) if len(references) else _best_alone(shortlist.class_means, covariance)
+    chosen, whitening = _forward_selection(
+        shortlist.class_means, covariance, anchors, min(int(sizes.max()), len(genes))
+    )
+    is_reference = np.isin(genes[chosen], references) | ~np.isin(genes[chosen], markers)
     path = []
-    for cap in caps.tolist():
-        kept = chosen[: max(cap, 2)]
-        parameters, means, covariance = _fit(training, values[:, kept])
-        inverse = np.linalg.inv(covariance)
-        inverse -= np.outer(inverse.sum(0), inverse.sum(0)) / inverse.sum()
-        weights = (means - means.mean(axis=0)) @ inverse
-        intercepts = np.log(members.priors) - (weights * (means + means.mean(axis=0))).sum(axis=1) / 2
-        linear.rescale_and_score(weights, intercepts, means, means[:0].copy(), np.empty((0, len(means))))
-        roles = np.isin(genes[kept], readings.references) * 1.0
-        path.append((genes[kept], parameters | {"weights": weights, "intercepts": intercepts, "references": roles}))
+    for size in np.minimum(sizes, len(chosen)).tolist():
+        order = np.argsort(is_reference[:size], kind="stable")  # markers first
+        parameters = _discriminant(training, shortlist, chosen[order], whitening[: size - n_anchors, order])
+        path.append((genes[chosen[order]], parameters | {"references": is_reference[order].astype(float)}))
     return path
 
 
-def _fit(training: Training, values: Floats) -> tuple[Parameters, Floats, Floats]:
-    members, readings = training.members, training.readings
-    assert readings is not None
-    typical = np.nan_to_num(abs(values)).mean(axis=0) + 1
-    parameters = {"pseudo_shares": 1 / typical / len(typical), "usual_levels": np.zeros(len(typical))}
-    levels = _logs(parameters, values, readings.data_type)
-    parameters["usual_levels"] = np.nan_to_num(levels).sum(axis=0) / np.maximum((levels == levels).sum(axis=0), 1)
-    levels = np.where(np.isnan(levels), parameters["usual_levels"], levels)
-    means = (np.eye(len(members.sizes))[members.y].T * members.counts) @ levels / members.sizes[:, None]
-    residuals = levels - means[members.y]
-    covariance = (residuals.T * members.counts) @ residuals / members.n
-    variances = covariance.diagonal()
-    return parameters, means, covariance / 2 + np.diag(variances / 2 + np.median(variances) / 2 + 1e-9)
+def _markers(training: Training, count: int) -> Ints:
+    moments = training.moments
+    spreads = np.sqrt(moments.variances) + _FUDGE * (training.learn(fudge) or 1)
+    return best_in_turn(np.abs(contrasts(moments.class_means)) / spreads, moments.f_ratios, count)
 
 
-def _logs(parameters: Parameters, values: Floats, data_type: str) -> Floats:
-    if data_type not in UNLOGGED:
-        return rising(values, data_type)
-    values = np.maximum(values, 0)
-    values = values + np.nansum(values * parameters["pseudo_shares"], axis=1, keepdims=True)
-    return np.log2(np.where(values > 0, values, np.nan))
+def _steady_genes(training: Training) -> Ints:
+    """The genes that vary least among the more abundant half, since a gene that is off is steady too."""
+    moments = training.moments
+    varies = moments.variances > 0
+    if not varies.any():
+        return np.empty(0, np.int64)
+    is_abundant = varies & (moments.means >= quantile(moments.means[varies], 0.5))
+    steadiness = 1 / np.where(varies, moments.variances * (1 + np.maximum(moments.f_ratios, 0)), 1)
+    count = min(STEADY, np.count_nonzero(varies) // 4 + 1)
+    return top_genes(steadiness / steadiness[is_abundant].max(), np.where(is_abundant, 0.0, -np.inf), count)
+
+
+def shrunk_covariance(shortlist: Shortlist) -> Floats:
+    floor = FLOOR * quantile(shortlist.variances, 0.5) + 1e-9 * shortlist.variances.max() + 1e-12
+    covariance = shortlist.residuals.T @ shortlist.residuals * (1 - SHRINKAGE)
+    covariance[np.diag_indices_from(covariance)] = shortlist.variances + floor
+    return covariance
+
+
+def _class_gaps(class_means: Floats) -> Floats:
+    """Pairs of classes x genes."""
+    first, second = np.triu_indices(len(class_means), 1)
+    return class_means[first] - class_means[second]
+
+
+def _best_alone(class_means: Floats, covariance: Floats) -> Ints:
+    distances = _class_gaps(class_means) ** 2 / covariance.diagonal()
+    return np.logaddexp.reduce(-distances / 8).argmin(keepdims=True)
+
+
+def _forward_selection(class_means: Floats, covariance: Floats, anchors: Ints, size: int) -> tuple[Ints, Floats]:
+    """The genes in the order that they join, and rows that sum to zero and turn them into independent unit variables.
+
+    Each gene is measured against the mean of the anchors. Row i uses no gene after the i-th to join.
+    """
+    gaps = _class_gaps(class_means - class_means[:, anchors].mean(axis=1, keepdims=True))
+    shared = covariance[anchors].mean(axis=0)
+    relative = covariance - shared - shared[:, None] + shared[anchors].mean()
+    joined = _join(gaps, relative.copy(), anchors, size - len(anchors))
+    whitening = np.tril(np.linalg.inv(np.linalg.cholesky(relative[joined[:, None], joined])))
+    on_anchors = np.repeat(-whitening.sum(axis=1, keepdims=True) / len(anchors), len(anchors), axis=1)
+    return np.concatenate([anchors, joined]), np.hstack([on_anchors, whitening])
+
+
+@kernel
+def _join(gaps: Floats, covariance: Floats, anchors: Ints, count: int) -> Ints:
+    """Both matrices are overwritten with what the genes so far leave unexplained."""
+    n_genes = len(covariance)
+    is_taken = integers(n_genes)
+    for gene in anchors:
+        is_taken[gene] = 1
+    joined = integers(count)
+    distances = vector(len(gaps))  # squared Mahalanobis, for each pair of classes
+    slopes = vector(n_genes)
+    for step in range(count):
+        best = _least_confusing(gaps, covariance, distances, is_taken)
+        joined[step] = best
+        is_taken[best] = 1
+        for gene in range(n_genes):
+            slopes[gene] = covariance[best, gene] / covariance[best, best]
+        for pair in range(len(gaps)):
+            distances[pair] += gaps[pair, best] ** 2 / covariance[best, best]
+        _explain(gaps, best, slopes)
+        _explain(covariance, best, slopes)
+    return joined
+
+
+@arrayless_helper
+def _least_confusing(gaps: Floats, covariance: Floats, distances: Floats, is_taken: Ints) -> int:
+    """The gene that most lowers the sum, over pairs of classes, of Bhattacharyya's bound exp(-distance / 8)."""
+    best = -1
+    least = np.inf
+    for gene in range(len(is_taken)):
+        if is_taken[gene]:
+            continue
+        nearest = np.inf  # taken out of the sum, which could otherwise round to 0
+        for pair in range(len(gaps)):
+            nearest = min(nearest, distances[pair] + gaps[pair, gene] ** 2 / covariance[gene, gene])
+        bound = 0.0
+        for pair in range(len(gaps)):
+            bound += np.exp((nearest - distances[pair] - gaps[pair, gene] ** 2 / covariance[gene, gene]) / 8)
+        log_bound = np.log(bound) - nearest / 8
+        if best < 0 or log_bound < least:
+            best = gene
+            least = log_bound
+    return best
+
+
+@arrayless_helper
+def _explain(rows: Floats, by: int, slopes: Floats) -> None:
+    for row in range(len(rows)):
+        value = rows[row, by]
+        for gene in range(len(slopes)):
+            rows[row, gene] -= value * slopes[gene]
+
+
+def _discriminant(training: Training, shortlist: Shortlist, places: Ints, whitening: Floats) -> Parameters:
+    """Its class means come from the panel's own readings, as the scores of new samples will."""
+    assert training.readings is not None
+    readings = shortlist.readings.take(places, axis=1)
+    priors = training.members.priors
+    usual = priors @ shortlist.class_means.take(places, axis=1)
+    parameters = {"usual_levels": usual, "gap_levels": shortlist.gap_levels[places]}
+    if shortlist.pseudo_count:
+        typical = priors @ shortlist.averaging @ np.fmax(readings, 0) + shortlist.pseudo_count
+        parameters["pseudo_shares"] = shortlist.pseudo_count / typical / len(places)
+    else:
+        parameters["pseudo_shares"] = np.full(len(places), _SMALLEST_PSEUDO_SHARE / len(places))
+    class_means = shortlist.averaging @ _filled(parameters, _levels(parameters, readings, training.readings.data_type))
+    middle = priors @ class_means
+    centres = (class_means - middle) @ whitening.T
+    weights = centres @ whitening
+    intercepts = np.log(priors) - np.einsum("kf,kf->k", centres, centres) / 2 - weights @ middle
+    linear.rescale(weights, intercepts, class_means)
+    return parameters | {"weights": weights, "intercepts": intercepts}
 
 
 def _levels(parameters: Parameters, values: Floats, data_type: str) -> Floats:
-    logs = _logs(parameters, values, data_type)
-    n_known = np.maximum((logs == logs).sum(axis=1, keepdims=True), 1)
-    return logs - np.nansum(logs - parameters["usual_levels"], axis=1, keepdims=True) / n_known
+    values = np.require(rising(values, data_type), np.float64, ["C", "W"])
+    return _less_amount(values, data_type in UNLOGGED, parameters["pseudo_shares"], parameters["usual_levels"])
+
+
+@kernel
+def _less_amount(values: Floats, is_unlogged: bool, pseudo_shares: Floats, usual_levels: Floats) -> Floats:
+    """Logs, less their mean distance from the usual levels. A sample of nothing but zeros becomes all gaps."""
+    n_genes = values.shape[1]
+    levels = matrix(len(values), n_genes)
+    for row in range(len(values)):
+        pseudo_count = 0.0
+        for gene in range(n_genes):
+            pseudo_count += pseudo_shares[gene] * values[row, gene] if values[row, gene] > 0 else 0.0
+        amount = 0.0
+        n_known = 0
+        for gene in range(n_genes):
+            level = values[row, gene]
+            if is_unlogged and level == level:
+                level = np.log2(max(level, 0.0) + pseudo_count) if pseudo_count > 0 else np.nan
+            levels[row, gene] = level
+            if level == level:
+                amount += level - usual_levels[gene]
+                n_known += 1
+        for gene in range(n_genes):
+            levels[row, gene] -= amount / max(n_known, 1)
+    return levels
+
+
+def _filled(parameters: Parameters, levels: Floats) -> Floats:
+    return np.where(np.isnan(levels), parameters["gap_levels"], levels)
 
 
 def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    levels = _levels(parameters, query, "log")
-    return linear.score(parameters, np.where(np.isnan(levels), parameters["usual_levels"], levels), n_classes)
+    return linear.score(parameters, _filled(parameters, query), n_classes)
 
 
 def _support(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    n_known = np.isfinite(query).sum(axis=1)
+    """The share of the genes that were measured. One gene alone says nothing."""
+    n_known = np.count_nonzero(query == query, axis=1)
     return np.where(n_known > 1, n_known / query.shape[1], 0.0)
 
 
-_SHAPES = linear.SHAPES | dict.fromkeys(("pseudo_shares", "usual_levels", "references"), ("features",))
-
-PANEL = AssayClassifier(path=_path, levels=_levels, score=_score, support=_support, shapes=_SHAPES)
+PANEL = AssayClassifier(
+    path=_path,
+    levels=_levels,
+    score=_score,
+    support=_support,
+    shapes=linear.SHAPES | dict.fromkeys(("usual_levels", "gap_levels", "pseudo_shares", "references"), ("features",)),
+    is_sound=lambda parameters, n_classes, n_features: bool((parameters["pseudo_shares"] > 0).all()),
+)
