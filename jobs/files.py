@@ -95,8 +95,11 @@ def remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def remove_job_folder(folder: str) -> None:
-    remove(Path(default_storage.path(folder)))
+def remove_job_folder(folder: str) -> bool:
+    """Whether its files have gone. A chunk that is still running removes its own scratch folder."""
+    root = Path(default_storage.path(folder))
+    remove(root)
+    return all(name.startswith("work/") for name in list_files(root))
 
 
 def size(job: Job) -> int:

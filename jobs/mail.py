@@ -2,9 +2,12 @@
 
 import logging
 import smtplib
+import threading
 from contextlib import suppress
 from datetime import timedelta
 from email.utils import parseaddr
+from functools import partial
+from typing import Any
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
@@ -12,12 +15,16 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from jobs import database
 from jobs.models import Job, MailRequest
 
 logger = logging.getLogger(__name__)
 
 LIMIT_PERIOD = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=3)
+STOP_SECONDS = 8  # within the ten that `docker stop` allows
+
+_sending = threading.Lock()
 
 NOTES: dict[str, str] = {
     Job.Mail.OVER_LIMIT: "No email will be sent, because too many were asked for in the last hour. Keep the link.",
@@ -68,30 +75,40 @@ def _count_if_allowed(address: str, client: str) -> bool:
     return True
 
 
+def resume() -> None:
+    """Send again what the last sweep was sending when it ended."""
+    Job.objects.filter(mail_state=Job.Mail.SENDING).update(mail_state=Job.Mail.PENDING)
+
+
+def stop() -> None:
+    """Give an email that is on its way the time to arrive, and start no other."""
+    _sending.acquire(timeout=STOP_SECONDS)
+
+
 def send_due() -> None:
-    if settings.EMAIL_ENABLED:
-        for job in Job.objects.filter(mail_state=Job.Mail.PENDING, mail_due__lte=timezone.now()).order_by("mail_due"):
-            _send(job)
+    if not settings.EMAIL_ENABLED:
+        return
+    for job in Job.objects.filter(mail_state=Job.Mail.PENDING, mail_due__lte=timezone.now()).order_by("mail_due"):
+        row = Job.objects.filter(pk=job.pk, changed=job.changed)
+        with _sending:
+            if row.filter(mail_state=Job.Mail.PENDING).update(mail_state=Job.Mail.SENDING):
+                database.patiently(partial(row.update, **_send(job)))
 
 
-def _send(job: Job) -> None:
-    row = Job.objects.filter(pk=job.pk, changed=job.changed)
-    unsent = row.filter(mail_state=Job.Mail.PENDING)
+def _send(job: Job) -> dict[str, Any]:
+    """Gives the changes to make to the job."""
     connection = get_connection()
     try:
         connection.open()
-        # Marked first, and unmarked on failure: a crash or a second sweep can then never send it twice.
-        if unsent.update(mail_state=Job.Mail.SENT):
-            unsent = row
-            connection.send_messages([_message(job)])
+        connection.send_messages([_message(job)])
+        return {"mail_state": Job.Mail.SENT}
     except (OSError, ValueError) as error:
-        logger.warning("%s: its email was not sent (%s)", job, type(error).__name__)
+        logger.warning("%s: its email was not sent: %s", job, repr(error).replace(job.email, "[address]"))
         waited = timezone.now() - job.changed
         if _is_permanent(error) or waited > GIVE_UP_AFTER:
-            unsent.update(mail_state=Job.Mail.UNDELIVERABLE)
-        else:
-            pause = min(timedelta(seconds=2) + waited / 4, timedelta(minutes=10))
-            unsent.update(mail_state=Job.Mail.PENDING, mail_due=timezone.now() + pause)
+            return {"mail_state": Job.Mail.UNDELIVERABLE}
+        pause = min(timedelta(seconds=1) + waited / 4, timedelta(minutes=10))
+        return {"mail_state": Job.Mail.PENDING, "mail_due": timezone.now() + pause}
     finally:
         with suppress(OSError):
             connection.close()
@@ -100,6 +117,8 @@ def _send(job: Job) -> None:
 def _is_permanent(error: Exception) -> bool:
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         return all(code >= 500 for code, _ in error.recipients.values())
+    if isinstance(error, smtplib.SMTPResponseException):
+        return error.smtp_code >= 500
     return not isinstance(error, OSError)
 
 

@@ -142,6 +142,7 @@ class Chunk(models.Model):
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
     job_id: int
+    client: str  # its job's, where `turns.line` has added it
     step = models.CharField(max_length=10, choices=Step)
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=10)
@@ -149,7 +150,7 @@ class Chunk(models.Model):
     worker = models.CharField(max_length=40, blank=True)
     due = models.DateTimeField()  # the end of the lease or, while it waits, the earliest that it may start
     tries = models.IntegerField(default=0)  # the attempts from which no worker has come back
-    waits_for_disk = models.BooleanField(default=False)
+    waits_for_disk = models.BooleanField(default=False)  # its last attempt could not write
     error = models.TextField(blank=True)  # of a follow-up, kept for its page
     error_field = models.CharField(max_length=40, blank=True)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import ipaddress
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -58,9 +59,19 @@ def _set_cookie(response: HttpResponse, name: str, value: str, seconds: int | No
 
 
 def _client(request: HttpRequest) -> str:
-    address = request.META.get("REMOTE_ADDR", "")
+    address = _address(request)
     with suppress(ValueError):
         # One IPv6 user has a whole /64 to choose from.
         six = ipaddress.IPv6Address(address)
         address = str(six.ipv4_mapped or ipaddress.ip_network((int(six), 64), strict=False))
     return salted_hmac("client", address, algorithm="sha256").hexdigest()
+
+
+def _address(request: HttpRequest) -> str:
+    """Each proxy adds the address that it saw. Whatever stands before those is the sender's own word."""
+    forwarded = request.headers.get("X-Forwarded-For", "")
+    if not settings.PROXIES or not forwarded:
+        return request.META.get("REMOTE_ADDR", "")
+    hop = forwarded.split(",")[-settings.PROXIES :][0].strip()
+    with_port = re.fullmatch(r"\[(.+)\](?::\d+)?|([\d.]+):\d+", hop)
+    return (with_port[1] or with_port[2]) if with_port else hop

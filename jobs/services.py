@@ -51,11 +51,17 @@ def predict_example(sender: Sender, source: Job) -> Job:
 
 
 def rerun(sender: Sender, original: Job, submission: Submission, *, confirmed: bool) -> Job:
-    """A new search on a finished one's files. Either can be deleted without harm to the other."""
-    copied = {"inputs": original.inputs, "dataset_key": original.dataset_key, "is_example": original.is_example}
-    with _new_job(sender, Job.Kind.TRAIN, submission, confirmed=confirmed, original=original, **copied) as job:
-        for name in ["dataset.npz", *(stored["path"] for stored in job.inputs.values())]:
-            files.share(original, job, name)
+    """A new job on an earlier one's files, and any that were sent anew. Either can be deleted without the other."""
+    replaced = {*submission.uploads, *submission.dropped}
+    kept = {name: stored for name, stored in original.inputs.items() if name not in replaced}
+    with _new_job(sender, original.kind, submission, confirmed=confirmed, original=original) as job:
+        job.inputs = kept | files.store_uploads(job, submission.uploads)
+        job.is_example = original.is_example and "data" in kept
+        for stored in kept.values():
+            files.share(original, job, stored["path"])
+        if original.dataset_key:
+            job.dataset_key = original.dataset_key
+            files.share(original, job, "dataset.npz")
     return job
 
 
@@ -64,14 +70,16 @@ def revise(job: Job, submission: Submission, *, confirmed: bool) -> None:
     limits.check_disk(job.client, submission.size)
     added = unwanted = files.store_uploads(job, submission.uploads)
     try:
-        with limits.lock, dispatch.locked(job.pk) as job:
+        with dispatch.locked(job.pk) as job:
             if job.state not in Job.REVISABLE:
                 raise Refusal("This job has already been started, so it cannot be changed.", 409)
             limits.check_active_jobs(job.client)
             replaced = {name: job.inputs.pop(name) for name in {*added, *submission.dropped} & job.inputs.keys()}
             job.inputs |= added
             job.is_example &= "data" not in added
-            job.options, job.source, job.confirmed = submission.options, submission.source, confirmed
+            job.options = submission.options
+            job.source = submission.source
+            job.confirmed = confirmed
             mail.request(job, submission.email)
             dispatch.begin(job)
         unwanted = replaced
@@ -91,11 +99,16 @@ def delete(job: Job) -> None:
     try:
         _delete_row(job)
     except OperationalError as error:
-        if not disk.is_disk_full(error):
+        if not disk.is_unwritable(error):
             raise
         files.remove_job_folder(job.folder)  # SQLite needs room even to delete
         _delete_row(job)
-    files.remove_job_folder(job.folder)
+    if not files.remove_job_folder(job.folder):
+        raise Refusal(
+            "The job's links no longer work, but its files are still on the server, whose disk cannot be written. "
+            "They will be removed as soon as it can. Please tell the server's operator.",
+            503,
+        )
 
 
 @transaction.atomic
@@ -110,13 +123,14 @@ def _new_job(sender: Sender, kind: str, submission: Submission, **fields: Any) -
     """Gives a job whose folder is to be filled, then queues it. If anything fails, nothing is left behind."""
     limits.check_disk(sender.client, submission.size)
     job = Job(kind=kind, client=sender.client, browser=sender.browser, **fields)
-    job.options, job.source = submission.options, submission.source
+    job.options = submission.options
+    job.source = submission.source
     trash = Trash.objects.create(folder=job.folder, due=timezone.now() + timedelta(hours=1))
     try:
         yield job
-        with limits.lock, transaction.atomic():
+        with transaction.atomic():
             limits.check_active_jobs(job.client)
-            limits.check_disk(job.client, submission.size)
+            limits.check_disk(job.client, files.size(job))
             mail.request(job, submission.email)
             job.save()
             dispatch.begin(job)

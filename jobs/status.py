@@ -1,12 +1,14 @@
 """How far a job has come, in words and numbers."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from jobs.models import Chunk, Job
-from jobs.runtime import dispatch, workers
+from jobs.runtime import turns, workers
 
 REPORT_SECONDS = 2
 
+_WAITING_FOR_DISK = "Waiting for the server's disk, which is full or cannot be written. Nothing is lost."
 _ENDED = {
     Job.State.DONE: "Finished.",
     Job.State.CANCELLED: "Cancelled.",
@@ -42,6 +44,8 @@ def status_of(job: Job) -> Status:
     chunks = list(job.chunks.order_by("pk"))
     if not chunks:  # it has ended since its row was read
         return Status(progress, "Finishing.")
+    if any(chunk.waits_for_disk and not chunk.claim for chunk in chunks):
+        return Status(progress, _WAITING_FOR_DISK)
     first = chunks[0]
     started = job.state == Job.State.RUNNING or any(chunk.claim for chunk in chunks)
     position = None if started else _queue_position(first)
@@ -58,12 +62,12 @@ def status_of_follow_up(chunk: Chunk) -> Status:
         return Status(0, chunk.error)
     if chunk.claim:
         return Status(0, _DOING[Chunk.Step(chunk.step)] + ".")
-    return Status(0, workers.notice() or "Waiting for a worker.")
+    return Status(0, _WAITING_FOR_DISK if chunk.waits_for_disk else workers.notice() or "Waiting for a worker.")
 
 
 def _queue_position(chunk: Chunk) -> int:
-    ahead = Chunk.objects.filter(queue=chunk.queue, claim="", pk__lt=chunk.pk, job__state=Job.State.QUEUED)
-    return 1 + ahead.values("job").distinct().count()
+    ahead = takewhile(lambda other: other.job_id != chunk.job_id, turns.line(chunk.queue))
+    return 1 + len({other.job_id for other in ahead})
 
 
 def _seconds_left(job: Job) -> float | None:
@@ -72,12 +76,12 @@ def _seconds_left(job: Job) -> float | None:
     # The plan's estimate counts as one finished chunk, and soon gives way to what was measured.
     per_chunk = (job.spent_seconds + job.estimated_seconds / job.chunks_total) / (job.chunks_done + 1)
     chunks = job.chunks_total - job.chunks_done
-    return round(chunks * per_chunk / min(dispatch.fair_share(job), max(chunks, 1)) + REPORT_SECONDS, 1)
+    return round(chunks * per_chunk / min(turns.fair_share(job), max(chunks, 1)) + REPORT_SECONDS, 1)
 
 
 def expected_seconds(job: Job, runs: float = 1) -> float:
     """How long a planned search, or so many runs of it, would take if it started now."""
-    return runs * job.estimated_seconds / dispatch.fair_share(job) + REPORT_SECONDS
+    return runs * job.estimated_seconds / turns.fair_share(job) + REPORT_SECONDS
 
 
 def duration(seconds: float) -> str:

@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from jobs.runtime.execute import execute
+from jobs.runtime.execute import run_next
 
 
 @shared_task(name="run_chunk")
-def run_chunk(chunk_pk: int) -> None:
-    execute(chunk_pk)
+def run_chunk(queue: str) -> None:
+    run_next(queue)

@@ -1,6 +1,7 @@
 """kombu's filesystem transport, for the embedded mode, with messages that appear whole or not at all.
 
 The stock one creates a message's file and then fills it. A worker that reads it in between stops with an error.
+tests/jobs/test_broker.py fails if a release of kombu stops calling the override, or no longer reads what it writes.
 """
 
 import time

@@ -1,4 +1,4 @@
-"""The Celery app. Messages only point at rows of the database, so losing or repeating one does no harm."""
+"""The Celery app. A message only wakes a thread to look at the database, so losing or repeating one does no harm."""
 
 from celery import Celery
 from django.conf import settings
@@ -9,7 +9,7 @@ app = Celery("prophet", fixups=[], include=["jobs.tasks"])
 app.conf.update(
     accept_content=["json"],
     task_ignore_result=True,
-    task_publish_retry_policy={"max_retries": 1, "interval_start": 0, "interval_step": 0},
+    task_publish_retry=False,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_cancel_long_running_tasks_on_connection_loss=False,
@@ -20,10 +20,10 @@ app.conf.update(
 if settings.BROKER_URL:
     app.conf.broker_url = settings.BROKER_URL
     app.conf.broker_transport_options = {
-        # A request must not hang on a broker that is down: the sweep sends the message later.
+        # A request must not hang on a broker that is down or hung: the sweep sends the message later.
         "max_retries": 0,
-        "socket_connect_timeout": 2,
-        "socket_timeout": 5,
+        "socket_connect_timeout": 1,
+        "socket_timeout": 1,
         "socket_keepalive": True,
         # With it, an acknowledgement that fails while Redis restarts keeps its prefetch slot for ever, and a busy
         # worker never fetches again.

@@ -17,12 +17,13 @@ from django.core.management import call_command
 from django.db import DatabaseError
 
 from predictor.errors import InputError
-from prophet_web.startup import exit_cleanly_on_termination, set_up_django, wait_for_database
+from prophet_web.startup import exit_cleanly_on_termination, pool_connections, set_up_django, wait_for_database
 from prophet_web.supervisor import supervised_worker
-from prophet_web.web_server import listen
+from prophet_web.web_server import THREADS, listen
 
 # The same name on every start, so that the worker takes back at once what it held when it was stopped.
 EMBEDDED_WORKER = "embedded"
+PAGE_WAIT_SECONDS = 3  # for the database
 
 
 def serve(host: str, port: int, data_dir: Path | None = None, threads: int | None = None) -> None:
@@ -38,8 +39,7 @@ def serve(host: str, port: int, data_dir: Path | None = None, threads: int | Non
         # The worker takes a moment to start, and the first page should not call it missing.
         for queue in (workers.SEARCH, workers.QUICK):
             workers.report(EMBEDDED_WORKER, queue, threads=1)
-        with supervised_worker(EMBEDDED_WORKER, threads):
-            threading.Thread(target=sweep.run_forever, daemon=True).start()
+        with supervised_worker(EMBEDDED_WORKER, threads), sweep.running():
             _run(server, host)
 
 
@@ -57,12 +57,13 @@ def worker(threads: int | None = None) -> None:
 
 def sweep() -> None:
     _begin()
-    from jobs.runtime.sweep import run_forever
+    from jobs.runtime.sweep import running
 
     _check_settings()
     wait_for_database(migrated=True)
-    with suppress(KeyboardInterrupt):
-        run_forever()
+    pool_connections()
+    with running(), suppress(KeyboardInterrupt):
+        threading.Event().wait()
 
 
 def is_healthy(service: str, port: int) -> bool:
@@ -83,6 +84,8 @@ def is_healthy(service: str, port: int) -> bool:
 def _begin() -> None:
     exit_cleanly_on_termination()
     set_up_django()
+    if not os.access(Path("~").expanduser(), os.W_OK):  # or the workers would compile afresh on every start
+        os.environ.setdefault("XDG_CACHE_HOME", str(settings.DATA_DIR / "cache"))
 
 
 def _check_settings() -> None:
@@ -102,6 +105,7 @@ def _web_server(host: str, port: int) -> Any:
     _check_settings()
     wait_for_database(migrated=False)
     call_command("migrate", verbosity=0, skip_checks=True)
+    pool_connections(THREADS, seconds=PAGE_WAIT_SECONDS)
     return listen(host, port)
 
 

@@ -14,6 +14,7 @@ env.prefix = "PROPHET_"
 DATA_DIR = Path(env.str("DATA_DIR", "") or platformdirs.user_data_path("prophet", appauthor=False)).resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 MEDIA_ROOT = DATA_DIR / "jobs"
+INCOMING_DIR = DATA_DIR / "incoming"  # uploads on their way in
 SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret(DATA_DIR / "secret-key")
 DEBUG = False
 
@@ -69,7 +70,7 @@ BROKER_DIR = DATA_DIR / "broker"
 EMAIL_ENABLED = bool(env.str("EMAIL_URL", ""))
 if EMAIL_ENABLED:
     vars().update(env.email_url("EMAIL_URL"))
-EMAIL_TIMEOUT = 30
+EMAIL_TIMEOUT = 600  # RFC 5321: a server may take this long to acknowledge, and giving up sooner sends copies
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"Prophet <prophet@{_public.hostname or 'localhost'}>"
 
 # Django
@@ -81,13 +82,14 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "jobs.views.errors.RefusalMiddleware",
+    "prophet_web.middleware.DatabaseOutageMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
 ]
 ROOT_URLCONF = "prophet_web.urls"
 USE_I18N = False
 TIME_ZONE = "UTC"
 DATA_UPLOAD_MAX_NUMBER_FILES = 10
-NINJA_NUM_PROXIES = 0  # waitress has already put the client's address in REMOTE_ADDR
+NINJA_NUM_PROXIES = PROXIES
 
 # A wheel has templates/ and static/ inside this package, and a checkout has them beside it.
 _package = Path(__file__).resolve().parent
@@ -116,6 +118,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "jobs": {"level": "INFO"},
+        "psycopg": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

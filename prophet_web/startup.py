@@ -42,6 +42,27 @@ def wait_for_database(*, migrated: bool) -> None:
         time.sleep(0.5)
 
 
+def pool_connections(most: int = 6, seconds: float = 10) -> None:
+    """From now on, share a few connections to PostgreSQL among the threads, and wait only so long for an answer.
+
+    This is not in the settings, because it differs by process, and because a migration may take any time.
+    """
+    if connection.vendor != "postgresql":
+        return
+    from prophet_web.postgres import impatient_connection
+
+    connection.close()
+    connection.settings_dict["CONN_MAX_AGE"] = 0
+    connection.settings_dict["OPTIONS"]["pool"] = {
+        "connection_class": impatient_connection(seconds),
+        "min_size": 1,
+        "max_size": most,
+        "max_idle": 60,
+        "timeout": seconds * 2 / 3,
+        "reconnect_timeout": 1,  # the next request tries again, where the pool would back off for minutes
+    }
+
+
 def _database_problem(migrated: bool) -> str | None:
     try:
         executor = MigrationExecutor(connection)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 logger = logging.getLogger("jobs")
 
-QUICK_THREADS = 3
+QUICK_THREADS = 4
 
 
 @contextmanager

@@ -1,2 +1,2 @@
-"""How chunks get done exactly once: sent (`dispatch`), claimed with a lease (`execute`, `presence`), and recovered
-when a lease or a message is lost (`sweep`). What a chunk does is in `jobs.steps`."""
+"""How chunks get done exactly once: queued (`dispatch`), taken in turn (`turns`), held with a lease (`leases`), run
+(`execute`), and recovered when a worker or a message is lost (`sweep`). What a chunk does is in `jobs.steps`."""

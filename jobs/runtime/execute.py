@@ -1,89 +1,87 @@
 """Runs one chunk: claim it, work in a scratch folder, and keep the outcome only if the claim still holds."""
 
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
-from django.db.models import F
 
 from jobs import disk, files
-from jobs.models import Chunk, Job, new_name
+from jobs.models import Chunk, Job
 from jobs.refusal import Refusal
 from jobs.runtime import dispatch, workers
-from jobs.runtime.gate import Gate
-from jobs.runtime.presence import ClaimLost, presence
+from jobs.runtime.leases import ClaimLost, leases
 from jobs.steps import STEPS
-from jobs.steps.base import Finish, Work
+from jobs.steps.base import Work
 from predictor.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-_gate = Gate()
 
-
-def execute(chunk_pk: int) -> None:
-    close_old_connections()
+def run_next(queue: str) -> None:
+    chunk = None
+    started = time.monotonic()
     try:
-        chunk = Chunk.objects.filter(pk=chunk_pk, claim="", error="").select_related("job", "job__source").first()
-        if chunk:
-            with _gate.alone() if chunk.tries else _gate.together():
-                _claim_and_run(chunk)
+        if chunk := leases.claim_next(queue):
+            with suppress(ClaimLost, Job.DoesNotExist):
+                _run(chunk)
     except DatabaseError as error:
-        logger.warning("A chunk lost the database, and will be sent again: %s", error)
-
-
-def _claim_and_run(chunk: Chunk) -> None:
-    chunk.claim = new_name()
-    waiting = Chunk.objects.filter(pk=chunk.pk, claim="", error="", tries=chunk.tries)
-    if not waiting.update(
-        claim=chunk.claim, worker=presence.name, tries=F("tries") + 1, due=workers.leases_from_now(1)
-    ):
-        return
-    if chunk.job.state == Job.State.QUEUED and chunk.step != Chunk.Step.PREPARE:
-        Job.objects.filter(pk=chunk.job_id, state=Job.State.QUEUED).update(state=Job.State.RUNNING)
-    # Named by the claim and made by whoever holds it, so a worker that was given up for dead can spoil nothing.
-    scratch = files.path(chunk.job, "work", chunk.claim)
-    try:
-        with presence.holding(chunk.claim) as tick, suppress(ClaimLost):
-            _run(chunk, scratch, tick)
-    except Job.DoesNotExist:
-        files.remove_job_folder(chunk.job.folder)
+        logger.warning("A worker lost the database, and will try again: %s", error)
     finally:
-        files.remove(scratch)
+        close_old_connections()
+        if chunk:
+            leases.release(chunk, time.monotonic() - started)
+    if chunk and queue == workers.QUICK:
+        dispatch.wake(queue)  # for a chunk that had to wait for this one
 
 
-def _run(chunk: Chunk, scratch: Path, tick: Callable[[], None]) -> None:
+def _run(chunk: Chunk) -> None:
+    job = Job.objects.select_related("source").get(pk=chunk.job_id)
+    if job.state == Job.State.QUEUED and chunk.step != Chunk.Step.PREPARE:
+        Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, chunks=chunk).update(state=Job.State.RUNNING)
+    close_old_connections()
+    # Named by the claim and made by whoever holds it, so a worker that was given up for dead can spoil nothing.
+    scratch = files.path(job, "work", chunk.claim)
     try:
-        disk.require_space()
-        scratch.mkdir(parents=True)
-        finish = STEPS[chunk.step](Work(chunk.job, scratch, tick), **chunk.arguments)
-        files.flush(scratch)
-        _commit(chunk, scratch, finish)
-    except (DatabaseError, Job.DoesNotExist):
+        _work_and_commit(chunk, job, scratch)
+    except (DatabaseError, ClaimLost, Job.DoesNotExist):
         raise
     except Exception as error:
-        files.remove(scratch)  # on a full disk, this makes room to record the failure
-        with dispatch.locked(chunk.job_id) as job:
-            _check_claim(chunk)
-            dispatch.fail_chunk(job, chunk, *_explain(error, chunk))
+        if disk.is_unwritable(error):
+            logger.warning("%s is waiting for the disk: %s", chunk, error)
+            chunk.waits_for_disk = True
+        else:
+            with _while_claimed(chunk) as current:
+                dispatch.fail_chunk(current, chunk, *_explain(error, chunk))
+    finally:
+        files.remove(scratch)
+        if not Job.objects.filter(pk=job.pk).exists():
+            files.remove(files.path(job))
 
 
-def _commit(chunk: Chunk, scratch: Path, finish: Finish) -> None:
-    with dispatch.locked(chunk.job_id) as job:
-        _check_claim(chunk)
-        files.move_into_job(scratch, job)
+def _work_and_commit(chunk: Chunk, job: Job, scratch: Path) -> None:
+    disk.require_space()
+    scratch.mkdir(parents=True)
+    finish = STEPS[chunk.step](Work(job, scratch, partial(leases.check, chunk)), **chunk.arguments)
+    files.flush(scratch)
+    with _while_claimed(chunk) as current:
+        files.move_into_job(scratch, current)
         Chunk.objects.filter(pk=chunk.pk).delete()
-        finish(job)
+        finish(current)
         if chunk.step != Chunk.Step.SEARCH:
-            job.disk_bytes = files.size(job)
+            current.disk_bytes = files.size(current)
 
 
-def _check_claim(chunk: Chunk) -> None:
-    if not Chunk.objects.filter(pk=chunk.pk, claim=chunk.claim).exists():
-        raise ClaimLost
+@contextmanager
+def _while_claimed(chunk: Chunk) -> Iterator[Job]:
+    with dispatch.locked(chunk.job_id) as job:
+        if not Chunk.objects.filter(pk=chunk.pk, claim=chunk.claim).exists():
+            raise ClaimLost
+        yield job
 
 
 def _explain(error: Exception, chunk: Chunk) -> tuple[str, str | None]:
@@ -92,10 +90,7 @@ def _explain(error: Exception, chunk: Chunk) -> tuple[str, str | None]:
         return str(error), error.field
     if isinstance(error, Refusal):
         return str(error), None
-    if disk.is_disk_full(error):
-        logger.error("%s: the disk is full", chunk)
-        return disk.DISK_FULL, None
     if isinstance(error, MemoryError):
         return "The server ran out of memory. Try fewer genes or samples, or tell its operator.", None
     logger.error("%s failed", chunk, exc_info=error)
-    return f"Prophet met an error of its own. The server's log has the details, under “{chunk.job}”.", None
+    return f"Prophet met an error of its own. The server's log has the details, under “Job {chunk.job_id}”.", None

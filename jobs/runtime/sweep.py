@@ -3,90 +3,63 @@
 It is a plain loop and not a Celery task, because it has to work when the broker or the workers do not.
 """
 
-import logging
-import threading
-import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import NoReturn
 
 from django.conf import settings
-from django.db import Error as DatabaseError
-from django.db import close_old_connections
+from django.core.files.storage import default_storage
+from django.db.models import Q
 from django.utils import timezone
 
-from jobs import disk, files, mail, services
-from jobs.models import Chunk, Job, MailRequest, Trash, Worker, new_name
-from jobs.runtime import dispatch, workers
+from jobs import database, disk, files, mail, services
+from jobs.models import Chunk, Job, MailRequest, Trash, Turn, Worker, new_name
+from jobs.refusal import Refusal
+from jobs.runtime import dispatch, turns, workers
 
-logger = logging.getLogger(__name__)
-
-MOST_TRIES = 3
-WORKER_DIED = (
-    f"The worker stopped {MOST_TRIES} times while running the same part of this job, so the job was given up. "
-    "The usual cause is too little memory: try fewer genes or samples, or tell the server's operator."
-)
+_NAME = new_name()
 
 
-def run_forever() -> NoReturn:
-    name = new_name()
-    chores: list[tuple[Callable[[], None], float]] = [
-        (mail.send_due, 1),
-        (disk.keep_reserve, 0.5),
-        (tidy, settings.LEASE_SECONDS),
-        (lambda: workers.report(name, workers.SWEEP, 0), settings.LEASE_SECONDS / 6),
-    ]
-    # A thread each, so that a slow mail server holds up nothing else.
-    for chore in chores:
-        threading.Thread(target=_repeat, args=chore, daemon=True).start()
-    _repeat(recover, 1)
-
-
-def _repeat(chore: Callable[[], None], seconds: float) -> NoReturn:
-    while True:
-        try:
-            close_old_connections()
-            chore()
-        except DatabaseError as error:
-            logger.warning("The sweep cannot reach the database: %s", error)
-        except Exception:
-            logger.exception("The sweep met an error")
-        time.sleep(seconds)
+@contextmanager
+def running() -> Iterator[None]:
+    database.patiently(mail.resume)
+    database.repeat(mail.send_due, 0.5)
+    database.repeat(recover, min(1, settings.LEASE_SECONDS / 6))
+    database.repeat(disk.keep_reserve, 0.5)
+    database.repeat(tidy, settings.LEASE_SECONDS)
+    try:
+        yield
+    finally:
+        mail.stop()
 
 
 def recover() -> None:
-    overdue = Chunk.objects.filter(due__lte=timezone.now(), error="").order_by("pk")
-    for chunk in overdue.exclude(claim=""):
-        with suppress(Job.DoesNotExist):
-            _take_back(chunk)
-    # A queue that nobody reads would only fill up with copies.
-    for chunk in overdue.filter(claim="", queue__in=workers.alive().values("queue")):
-        if not dispatch.send(chunk):
-            break
-        Chunk.objects.filter(pk=chunk.pk, claim="").update(due=workers.leases_from_now(0.5))
-
-
-def _take_back(chunk: Chunk) -> None:
-    with dispatch.locked(chunk.job_id) as job:
-        if not Chunk.objects.filter(pk=chunk.pk, claim=chunk.claim, due=chunk.due).update(claim="", worker=""):
-            return
-        logger.warning("%s lost its worker on try %s", chunk, chunk.tries)
-        files.remove(files.path(job, "work", chunk.claim))
-        if chunk.tries >= MOST_TRIES:
-            dispatch.fail_chunk(job, chunk, WORKER_DIED)
+    claimed = Chunk.objects.exclude(claim="")
+    if not Worker.objects.filter(queue=workers.SWEEP, seen__gt=workers.leases_from_now(-0.5)).exists():
+        # If the sweep could not reach the database, nor could the workers, and their silence means nothing.
+        claimed.update(due=workers.leases_from_now(1))
+    workers.report(_NAME, workers.SWEEP, threads=0)
+    for chunk in claimed.filter(due__lte=timezone.now()):
+        dispatch.take_back(chunk)
+    for queue in (workers.SEARCH, workers.QUICK):
+        idle = workers.threads(queue, compiling=False) - claimed.filter(queue=queue).count()
+        dispatch.wake(queue, min(idle, len(turns.line(queue))))
 
 
 def tidy() -> None:
     now = timezone.now()
+    expired = Q(confirmed=False, changed__lt=now - timedelta(days=Job.UNSTARTED_DAYS))
     if settings.RETENTION_DAYS:
-        expired = Job.objects.filter(changed__lt=now - timedelta(days=settings.RETENTION_DAYS))
-        for job in expired.exclude(state__in=Job.ACTIVE):
+        expired |= Q(changed__lt=now - timedelta(days=settings.RETENTION_DAYS))
+    for job in Job.objects.filter(expired).exclude(state__in=Job.ACTIVE):
+        with suppress(Refusal):  # its files are then in the trash
             services.delete(job)
-    an_hour_ago = now - timedelta(hours=1)
     for trash in Trash.objects.filter(due__lt=now):
         files.remove_job_folder(trash.folder)
-        trash.delete()
+        if not default_storage.exists(trash.folder):
+            trash.delete()
+    an_hour_ago = now - timedelta(hours=1)
     Chunk.objects.exclude(error="").filter(due__lt=an_hour_ago).delete()
     Worker.objects.filter(seen__lt=an_hour_ago).delete()
+    Turn.objects.filter(ended__lt=now - turns.MEMORY).delete()
     MailRequest.objects.filter(created__lt=now - mail.LIMIT_PERIOD).delete()

@@ -10,7 +10,7 @@ from django.utils import timezone
 from jobs.models import Worker
 
 SEARCH = "search"
-QUICK = "quick"  # reading files, predicting and errands, which must not wait behind searches
+QUICK = "quick"  # reading files, predicting and follow-ups, which must not wait behind searches
 SWEEP = "sweep"  # not a queue, but it reports in the same way
 
 
@@ -28,8 +28,8 @@ def alive() -> QuerySet[Worker]:
     return Worker.objects.filter(seen__gt=leases_from_now(-1))
 
 
-def threads(queue: str) -> int:
-    return alive().filter(queue=queue).aggregate(total=Sum("threads", default=0))["total"]
+def threads(queue: str, **conditions: bool) -> int:
+    return alive().filter(queue=queue, **conditions).aggregate(total=Sum("threads", default=0))["total"]
 
 
 def notice() -> str:

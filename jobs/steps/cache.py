@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from weakref import WeakValueDictionary
 
 from jobs import files
 from jobs.models import Job
@@ -15,18 +16,25 @@ MOST_VALUE_BYTES = 400 * 10**6
 
 _lock = threading.Lock()
 _searches: OrderedDict[tuple[str, str], tuple[Dataset, Plan]] = OrderedDict()
+# One lock for each search that is being loaded, so that a large matrix holds up only its own chunks.
+_loading: WeakValueDictionary[tuple[str, str], threading.Semaphore] = WeakValueDictionary()
 
 
 def load(job: Job) -> tuple[Dataset, Plan]:
     key = _key(job)
     with _lock:
-        if key not in _searches:
+        loading = _loading.setdefault(key, threading.Semaphore())
+    with loading:
+        search = _searches.get(key)
+        if search is None:
             dataset = Dataset.load(files.path(job, "dataset.npz"))
-            _searches[key] = dataset, plan(dataset, options_of(job))
-        _searches.move_to_end(key)
-        while len(_searches) > 1 and (len(_searches) > MOST_SEARCHES or _value_bytes() > MOST_VALUE_BYTES):
-            _searches.popitem(last=False)
-        return _searches[key]
+            search = dataset, plan(dataset, options_of(job))
+        with _lock:
+            _searches[key] = search
+            _searches.move_to_end(key)
+            while len(_searches) > 1 and (len(_searches) > MOST_SEARCHES or _value_bytes() > MOST_VALUE_BYTES):
+                _searches.popitem(last=False)
+    return search
 
 
 def forget(job: Job) -> None:

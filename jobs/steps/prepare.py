@@ -81,6 +81,7 @@ def _plan(work: Work, summary: Summary | None) -> Plan | InputError:
     dataset = summary.dataset if summary else Dataset.load(files.path(work.job, "dataset.npz"))
     try:
         search = plan(dataset, options_of(work.job))
+        limits.check_working_space(work.job, search.working_bytes)
         return search
     except InputError as error:
         return error
@@ -100,6 +101,7 @@ def _write_check(work: Work, summary: Summary) -> None:
 
 
 def _start_search(key: str, search: Plan, job: Job) -> None:
+    limits.reserve_working_space(job, search.working_bytes)
     if key != job.dataset_key:
         files.remove(files.path(job, "check"))  # it describes an earlier reading
     job.dataset_key = key

@@ -9,10 +9,9 @@ from jobs.models import Job
 from jobs.runtime import dispatch
 from jobs.steps import cache
 from jobs.steps.base import CODE_KEY, Finish, Work, annotation_of
-from jobs.steps.candidates import candidate_labels, predictor_entry
+from jobs.steps.candidates import candidate_labels, saved_entries
 from predictor.arrays import Array, load_arrays, save_arrays
-from predictor.report import write_page
-from predictor.report.contents import PANEL_PREDICTOR, PREDICTOR
+from predictor.report import write_pngs, write_result
 from predictor.search import merge, run
 
 
@@ -42,14 +41,11 @@ def report(work: Work) -> Finish:
     result = merge(plan, _outputs(work))
     work.tick()
     result.save(work.scratch / "result.npz")
-    write_page(result, dataset, work.scratch / "result", annotation_of(work.job))
+    annotation = annotation_of(work.job)
+    write_result(result, dataset, work.scratch / "result", annotation, for_site=True)
+    write_pngs(result, dataset, work.scratch / "result", annotation)
     (work.scratch / "candidates.json").write_text(json.dumps(candidate_labels(result)), "utf-8")
-    written = {PREDICTOR: result.saved, PANEL_PREDICTOR: result.panel.candidate}
-    predictors = [
-        predictor_entry(result, index, file)
-        for file, index in written.items()
-        if (work.scratch / "result" / file).exists()
-    ]
+    predictors = saved_entries(result)
 
     def finish(job: Job) -> None:
         job.predictors = predictors

@@ -18,6 +18,7 @@ from predictor.errors import InputError
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2
+DATABASE_AWAY = "The database is not answering. Nothing is lost: try again shortly."
 
 _TITLES = {400: "That did not work", 403: "Not allowed", 404: "Nothing here", 429: "Over a limit", 503: "Please wait"}
 
@@ -57,11 +58,11 @@ class RefusalMiddleware:
             return error_response(request, str(error), error.status)
         if isinstance(error, InputError):
             return error_response(request, str(error), 400, error.field)
-        if disk.is_disk_full(error):
+        if disk.is_unwritable(error):
             return error_response(request, disk.DISK_FULL, 507)
         if isinstance(error, OperationalError | InterfaceError):
             logger.error("The site cannot use the database: %s", error)
-            return error_response(request, "The database is not answering. Nothing is lost: try again shortly.", 503)
+            return error_response(request, DATABASE_AWAY, 503)
         return None
 
 

@@ -6,8 +6,8 @@ from collections import deque
 import pytest
 
 from jobs.models import Job
-from jobs.runtime import dispatch, workers
-from jobs.runtime.execute import execute
+from jobs.runtime import dispatch, turns, workers
+from jobs.runtime.execute import run_next
 from tests.helpers import matrix_text, synthetic
 
 QUICK = {"rankers": "f-ratio", "classifiers": "dlda", "sizes": "2,5"}
@@ -17,14 +17,17 @@ class Broker:
     def __init__(self):
         self.messages, self.is_paused = deque(), False
 
-    def send(self, chunk):
-        self.messages.append(chunk.pk)
+    def wake(self, queue, threads=1):
+        self.messages.extend([queue] * threads)
         if not self.is_paused:
             self.resume()
-        return True
 
     def run_one(self):
-        execute(self.messages.popleft())
+        """The next message that finds a chunk to run."""
+        while self.messages:
+            queue = self.messages.popleft()
+            if turns.line(queue):
+                return run_next(queue)
 
     def resume(self):
         self.is_paused = True
@@ -40,7 +43,7 @@ def broker(transactional_db, monkeypatch, settings, tmp_path):
     for queue in (workers.SEARCH, workers.QUICK):
         workers.report("test", queue, threads=1)
     broker = Broker()
-    monkeypatch.setattr(dispatch, "send", broker.send)
+    monkeypatch.setattr(dispatch, "wake", broker.wake)
     return broker
 
 

@@ -56,3 +56,24 @@ def test_only_a_temporary_refusal_is_tried_again(client, mailoutbox, monkeypatch
     Job.objects.update(mail_due=timezone.now())
     mail.send_due()
     assert len(mailoutbox) == delivered
+
+
+def test_note_follows_the_email(client, broker, monkeypatch):
+    def note():
+        return mail.note(Job.objects.get())
+
+    def refuse(*_):
+        raise smtplib.SMTPDataError(451, b"later")
+
+    broker.is_paused = True
+    submit(client, "a@example.org")
+    assert "We will email" in note()
+    broker.resume()
+    assert "is being emailed" in note()
+    with monkeypatch.context() as patch:
+        patch.setattr(EmailBackend, "send_messages", refuse)
+        mail.send_due()
+    assert "keep trying" in note()
+    Job.objects.update(mail_due=timezone.now())
+    mail.send_due()
+    assert note() == "The link was emailed to a@example.org."

@@ -1,20 +1,19 @@
 import errno
 import gzip
 import io
-import threading
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
-from jobs import disk, files
-from jobs.models import Chunk, Job, Trash
-from jobs.runtime import sweep
-from jobs.runtime.gate import Gate
+from jobs import disk, files, follow_ups
+from jobs.models import Chunk, Job, Trash, Turn, Worker
+from jobs.runtime import sweep, turns, workers
+from jobs.runtime.leases import Leases
 from jobs.steps import prepare, search
 from tests.helpers import matrix_text, synthetic
-from tests.jobs.conftest import QUICK, download, state, stored_files, upload
+from tests.jobs.conftest import QUICK, download, job_of, state, stored_files, upload
 
 LONG = {"permutations": "7"}
 
@@ -29,13 +28,73 @@ def test_short_search_overtakes_a_long_one(client, train, broker):
     assert behind["state"] == "running" and 0 < behind["progress"] < 0.2 and behind["seconds_left"] > 0
 
 
+def test_turns_go_by_user_however_many_jobs_each_has(client, train, broker):
+    broker.is_paused = True
+    crowd = [train() for _ in range(3)]
+    client.post("/api/v1/train", {"data": upload(), **QUICK}, REMOTE_ADDR="192.0.2.1")
+    other = Job.objects.latest("pk")
+
+    def line():
+        return [chunk.job for chunk in turns.line(workers.QUICK)]
+
+    Turn.objects.create(client=crowd[0].client, job_number=crowd[0].pk, seconds=5)
+    Turn.objects.create(client=other.client, job_number=other.pk, seconds=4)
+    assert line() == [other, crowd[1], crowd[2], crowd[0]]
+    assert state(client, other)["queue_position"] == 1
+    client.delete(f"/api/v1/jobs/{crowd[0].owner_id}")
+    assert line() == [other, crowd[1], crowd[2]]
+    Turn.objects.filter(client=crowd[0].client).update(ended=timezone.now() - turns.MEMORY)
+    assert line() == [crowd[1], crowd[2], other]
+
+
+def test_retry_runs_alone_in_its_process(client, train, broker):
+    broker.is_paused = True
+    for number in range(3):
+        client.post("/api/v1/train", {"data": upload(), **QUICK}, REMOTE_ADDR=f"192.0.2.{number}")
+    first, retried, last = Chunk.objects.order_by("pk")
+    Chunk.objects.filter(pk=retried.pk).update(tries=1)
+    process = Leases()
+    running = process.claim_next(workers.QUICK)
+    assert running == first
+    assert process.claim_next(workers.QUICK) is None
+    Chunk.objects.filter(pk=first.pk).delete()
+    process.release(running)
+    assert process.claim_next(workers.QUICK) == retried
+    assert process.claim_next(workers.QUICK) is None
+    assert Leases().claim_next(workers.QUICK) == last
+
+
+def test_leases_start_afresh_after_an_outage(train, broker):
+    broker.is_paused = True
+    train()
+    Leases().claim_next(workers.QUICK)
+    sweep.recover()
+    Chunk.objects.update(due=timezone.now())
+    Worker.objects.filter(queue=workers.SWEEP).update(seen=workers.leases_from_now(-1))
+    sweep.recover()
+    assert Chunk.objects.get().claim
+    Chunk.objects.update(due=timezone.now())
+    sweep.recover()
+    assert not Chunk.objects.get().claim
+
+
+def test_prediction_waits_for_a_candidate_that_is_being_saved(client, train, broker):
+    job = train()
+    broker.is_paused = True
+    candidate = next(name for name in follow_ups.candidate_labels(job) if not job.predictor_of(name))
+    saving = follow_ups.save_candidate(job, candidate)
+    assert client.post("/api/v1/predict", {"data": upload(), "job": job.owner_id}).status_code == 202
+    assert turns.line(workers.QUICK) == [saving]
+    broker.resume()
+    assert Job.objects.get(kind="predict").state == "done"
+
+
 def test_repeated_and_lost_messages_change_nothing(client, train, broker):
     expected = download(client, train(**LONG).owner_id, "result.json")
     broker.is_paused = True
     job = train(**LONG)
     while Chunk.objects.exists():
         broker.messages.clear()
-        Chunk.objects.update(due=timezone.now())
         sweep.recover()
         broker.messages.appendleft(broker.messages[0])
         broker.run_one()
@@ -61,20 +120,21 @@ def test_upgrade_restarts_the_chunks(client, train, broker, monkeypatch):
 
 def test_chunk_that_ends_after_a_delete_leaves_nothing(client, train, broker, settings, monkeypatch):
     broker.is_paused = True
-    job, write_page = train(), search.write_page
+    job = train()
+    write_result = search.write_result
 
-    def delete_first(*arguments):
+    def delete_first(*arguments, **options):
         client.delete(f"/api/v1/jobs/{job.owner_id}")
-        write_page(*arguments)
+        write_result(*arguments, **options)
 
-    monkeypatch.setattr(search, "write_page", delete_first)
+    monkeypatch.setattr(search, "write_result", delete_first)
     broker.resume()
     assert not Job.objects.exists() and stored_files(settings) == []
 
 
 @pytest.mark.parametrize(
     ("error", "words"),
-    [(OSError(errno.ENOSPC, "full"), "disk is full"), (MemoryError(), "out of memory"), (KeyError(1), "log has")],
+    [(MemoryError(), "out of memory"), (KeyError(1), "log has")],
 )
 def test_error_in_a_chunk_fails_its_job_in_plain_words(client, train, monkeypatch, error, words):
     def fail(*_):
@@ -84,6 +144,29 @@ def test_error_in_a_chunk_fails_its_job_in_plain_words(client, train, monkeypatc
     job = train()
     assert job.state == "failed" and words in job.message and not Chunk.objects.exists()
     assert not files.list_files(files.path(job, "work"))
+
+
+@pytest.mark.parametrize("number", [errno.ENOSPC, errno.EROFS])
+def test_search_waits_for_the_disk_and_keeps_its_chunks(client, train, broker, monkeypatch, number):
+    def fail(*_):
+        raise OSError(number, "no")
+
+    broker.is_paused = True
+    job = train(**LONG)
+    for _ in range(3):
+        broker.run_one()
+    with monkeypatch.context() as patch:
+        patch.setattr(search, "save_arrays", fail)
+        for _ in range(4):
+            Chunk.objects.update(due=timezone.now())
+            sweep.recover()
+            broker.run_one()
+    assert "Waiting for the server's disk" in state(client, job)["message"]
+    assert len(files.list_files(files.path(job, "chunks"))) == 2
+    Chunk.objects.update(due=timezone.now())
+    sweep.recover()
+    broker.resume()
+    assert state(client, job)["state"] == "done"
 
 
 def test_full_disk_refuses_an_upload(client, settings):
@@ -134,28 +217,20 @@ def test_nothing_expires_unless_a_retention_time_is_set(client, train, settings)
     assert not Job.objects.exists() and stored_files(settings) == []
 
 
+def test_upload_that_is_never_started_expires(client, train):
+    finished = train()
+    waiting = job_of(client.post("/", {"data": upload()}))
+    assert waiting.expires == waiting.changed + timedelta(days=7)
+    for days, left in ((6, [finished, waiting]), (8, [finished])):
+        Job.objects.update(changed=timezone.now() - timedelta(days=days))
+        sweep.tidy()
+        assert list(Job.objects.order_by("pk")) == left
+    assert not files.path(waiting).exists()
+
+
 def test_sweep_removes_only_folders_known_to_be_abandoned(settings):
     for name in ("abandoned", "of-another-database"):
         (settings.MEDIA_ROOT / name).mkdir(parents=True)
     Trash.objects.create(folder="abandoned", due=timezone.now())
     sweep.tidy()
     assert [folder.name for folder in stored_files(settings)] == ["of-another-database"]
-
-
-def test_gate_lets_nobody_in_beside_a_lone_chunk():
-    gate, inside, crowds = Gate(), [], []
-
-    def enter(alone):
-        for _ in range(100):
-            with gate.alone() if alone else gate.together():
-                inside.append(alone)
-                threading.Event().wait(0.0002)
-                crowds.append(tuple(inside))
-                inside.remove(alone)
-
-    threads = [threading.Thread(target=enter, args=(alone,)) for alone in (True, True, False, False)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert {crowd for crowd in crowds if True in crowd} == {(True,)}

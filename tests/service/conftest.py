@@ -1,5 +1,3 @@
-import email
-import email.policy
 import shutil
 import subprocess
 import sys
@@ -7,15 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from aiosmtpd.controller import Controller
 
 from tests.helpers import matrix_text, synthetic
-from tests.service.faults.sitecustomize import SLOW_SEED
-from tests.service.processes import PROPHET, free_port, postgres_program, wait_for
+from tests.service.faults.sitecustomize import HELD_FROM, HELD_SEED
+from tests.service.processes import PROPHET, postgres_program, wait_for
 from tests.service.site import embedded
 
-# About twenty chunks, each of which the fault injector makes last 0.4 s.
-SLOW = {"classifiers": "dlda", "sizes": "5", "permutations": "19", "seed": str(SLOW_SEED)}
+QUICK = {"rankers": "f-ratio", "classifiers": "dlda", "sizes": "5", "repeats": "1"}
+# Eight chunks or more. After the first two, the fault injector holds them for as long as the test wants.
+HELD = QUICK | {"permutations": "7", "seed": str(HELD_SEED)}
 
 
 def require(*programs):
@@ -44,8 +42,8 @@ def study(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def slow_result(study, tmp_path_factory):
-    return command_line_result(study, tmp_path_factory.mktemp("expected"), **SLOW)
+def held_result(study, tmp_path_factory):
+    return command_line_result(study, tmp_path_factory.mktemp("expected"), **HELD)
 
 
 @pytest.fixture(scope="session")
@@ -55,53 +53,41 @@ def site(tmp_path_factory):
         yield site
 
 
-class Mailbox:
-    def __init__(self):
-        self.port, self.messages = free_port(), []
-        self.start()
-
-    def start(self):
-        self.server = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="localhost")
-        self.server.start()
-
-    async def handle_DATA(self, server, session, envelope):
-        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
-
-    def about(self, job):
-        return [message for message in self.messages if job["id"] in message.get_content()]
-
-
-@pytest.fixture(scope="module")
-def mailbox():
-    mailbox = Mailbox()
-    yield mailbox
-    mailbox.server.stop()
-
-
 class Event(NamedTuple):
     what: str  # "start" or "end"
     pid: int
+    seed: int
     index: int
 
 
-class ChunkLog:
-    """What the fault injector saw."""
+class Faults:
+    """The test's side of the fault injector."""
 
     def __init__(self, folder):
-        self.path = folder / "chunks.txt"
-        self.settings = {"CHUNK_LOG": self.path, "PYTHONPATH": Path(__file__).with_name("faults")}
-        self.clear()
+        self.folder = folder
+        self.settings = {"FAULT_FOLDER": folder, "PYTHONPATH": Path(__file__).with_name("faults")}
+        self.reset()
 
-    def clear(self):
-        self.path.write_text("")
+    def reset(self):
+        (self.folder / "events.txt").write_text("")
+        (self.folder / "hold").touch()
 
-    def events(self, what):
-        lines = [line.split() for line in self.path.read_text().split("\n")[:-1]]
-        return [Event(what, int(pid), int(index)) for kind, pid, index in lines if kind == what]
+    def let_go(self):
+        (self.folder / "hold").unlink(missing_ok=True)
 
-    def next_start(self, after=4):
-        """A chunk that has only just begun, once a few have ended."""
-        wait_for(lambda: len(self.events("end")) >= after, "chunks to end")
-        seen = len(self.events("start"))
-        return wait_for(lambda: self.events("start")[seen:], "a chunk to start")[0]
+    def events(self, what=None):
+        lines = [line.split() for line in (self.folder / "events.txt").read_text().split("\n")[:-1]]
+        return [Event(kind, *map(int, numbers)) for kind, *numbers in lines if what in (None, kind)]
+
+    def running(self):
+        last = {event[1:]: event for event in self.events()}
+        return [event for event in last.values() if event.what == "start"]
+
+    def held(self, count=1):
+        """The chunks that are being held, once there are so many."""
+
+        def enough():
+            found = [event for event in self.running() if event.index >= HELD_FROM]
+            return len(found) >= count and found
+
+        return wait_for(enough, "chunks to be held")

@@ -19,15 +19,19 @@ class Site:
     web: Process
 
     def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
-        self.folder, self.data, self.port = folder, folder / "data", free_port()
+        self.folder = folder
+        self.data = folder / "data"
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.settings = {"PROPHET_DATA_DIR": self.data, "PROPHET_PORT": self.port, **settings}
 
     def api(self, method: str, path: str, **options: Any) -> requests.Response:
         return requests.request(method, f"{self.url}/api/v1/{path}", timeout=120, **options)
 
-    def submit(self, kind: str, data: Path, **fields: Any) -> dict[str, Any]:
-        response = self.api("POST", kind, files={"data": (data.name, data.read_bytes())}, data=fields)
+    def submit(self, kind: str, data: Path, address: str = "", **fields: Any) -> dict[str, Any]:
+        """An `address` counts only if the site is told that it has a proxy."""
+        files = {"data": (data.name, data.read_bytes())}
+        response = self.api("POST", kind, files=files, data=fields, headers={"X-Forwarded-For": address})
         assert response.status_code == 202, response.text
         return response.json()
 
@@ -74,7 +78,8 @@ class Deployment(Site):
 
     def __init__(self, folder: Path, settings: Mapping[str, Any], n_workers: int, stack: ExitStack) -> None:
         super().__init__(folder, settings)
-        self._stack, self.redis_port = stack, free_port()
+        self._stack = stack
+        self.redis_port = free_port()
         self.postgres = Postgres(folder / "postgres.log", secrets.token_hex())
         stack.callback(self.postgres.close)
         self.redis = self.start("broker", "--bind", "127.0.0.1", "--port", self.redis_port)
@@ -88,14 +93,15 @@ class Deployment(Site):
         assert addresses.keys() <= SERVICES["web"]["environment"].keys()
         self.settings |= addresses
         self.workers = [self.start("worker") for _ in range(n_workers)]
-        self.sweep, self.web = self.start("sweep"), self.start("web")
+        self.sweep = self.start("sweep")
+        self.web = self.start("web")
         self.wait_for_web()
         wait_for(lambda: self.health() == {"status": "ok", "workers": n_workers, "sweep": True})
 
-    def start(self, service: str, *more: Any) -> Process:
+    def start(self, service: str, *more: Any, **settings: Any) -> Process:
         program, *arguments = SERVICES[service]["command"]
         command = [PROPHET if program == "prophet" else program, *arguments, *more]
-        process = Process(command, self.folder / f"{service}.log", self.settings)
+        process = Process(command, self.folder / f"{service}.log", self.settings | settings)
         self._stack.callback(process.kill)
         return process
 

@@ -1,52 +1,82 @@
-"""The services of docker-compose.yml on real Redis and PostgreSQL, through every failure that must not lose a job."""
+"""The services of docker-compose.yml on real Redis and PostgreSQL: under shared use, and through every failure."""
 
 import os
 import resource
-import signal
 import subprocess
+import sys
 import time
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 
 import pytest
 import redis
 import requests
 
-from tests.service.conftest import SLOW, ChunkLog, require
-from tests.service.faults.sitecustomize import ENDLESS_SEED, FATAL_SEED
-from tests.service.processes import PROPHET, environment, is_listening, wait_for
+from tests.service.conftest import HELD, QUICK, Faults, require
+from tests.service.faults.sitecustomize import FATAL_SEED, HELD_FROM, HELD_READING_SEED, HELD_SEED, SLOW_SEED
+from tests.service.mailbox import Mailbox
+from tests.service.processes import PERMISSIONS_HOLD, PROPHET, environment, is_listening, read_only, wait_for
 from tests.service.site import SERVICES, deployed
+
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="the deployment is for Linux"),
+    pytest.mark.xdist_group("deployed"),
+]
+needs_permissions = pytest.mark.skipif(not PERMISSIONS_HOLD, reason="root can write anywhere, and setpriv is missing")
+
+THREADS = 4  # two workers of two
+CROWD = "192.0.2.1"
+
+
+@pytest.fixture(scope="module")
+def mailbox():
+    with closing(Mailbox()) as mailbox:
+        yield mailbox
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory, mailbox):
     require("redis-server", "initdb")
     folder = tmp_path_factory.mktemp("cluster")
-    chunks = ChunkLog(folder)
-    settings = chunks.settings | {
+    faults = Faults(folder)
+    settings = faults.settings | {
         "PROPHET_EMAIL_URL": f"smtp://127.0.0.1:{mailbox.port}",
         "PROPHET_MAX_EMAILS_PER_RECIPIENT": 100,
-        "PROPHET_LEASE_SECONDS": 5,
+        "PROPHET_MAX_DISK_MB": 200,
+        "PROPHET_LEASE_SECONDS": 3,
+        "PROPHET_PROXIES": 1,
         "PROPHET_THREADS": 2,
     }
     with deployed(folder, settings) as cluster:
-        cluster.chunks = chunks
+        cluster.faults = faults
         yield cluster
     # Only now has every job had time to be mailed a second time.
     assert len({message.get_content() for message in mailbox.messages}) == len(mailbox.messages)
 
 
 @pytest.fixture
-def start(cluster, study):
-    cluster.chunks.clear()
-    return lambda **changes: cluster.submit("train", study, email="someone@example.org", **SLOW | changes)
+def faults(cluster):
+    """Each test starts with no work under way, and with chunks being held."""
+    cluster.faults.reset()
+    yield cluster.faults
+    for (secret,) in cluster.postgres.query("SELECT owner_id FROM jobs_job WHERE state IN ('queued', 'running')"):
+        wait_for(lambda secret=secret: cluster.api("DELETE", f"jobs/{secret}").status_code in (204, 404))
+    cluster.faults.let_go()
+    wait_for(lambda: not [event for event in cluster.faults.running() if is_alive(event.pid)], "the chunks to stop")
 
 
 @pytest.fixture
-def ends_well(cluster, mailbox, slow_result):
+def start(cluster, study, faults):
+    return lambda **changes: cluster.submit("train", study, email="someone@example.org", **HELD | changes)
+
+
+@pytest.fixture
+def ends_well(cluster, faults, mailbox, held_result):
     def check(job):
+        faults.let_go()
         state = cluster.finish(job)
         assert state["state"] == "done", state["message"]
-        assert cluster.file(job, "result.json") == slow_result
+        assert cluster.file(job, "result.json") == held_result
         [message] = wait_for(lambda: mailbox.about(job), "the email")
         assert "finished" in message["Subject"]
         assert f"{cluster.url}/jobs/{job['id']}/" in message.get_content()
@@ -55,8 +85,24 @@ def ends_well(cluster, mailbox, slow_result):
     return check
 
 
+@pytest.fixture(scope="module")
+def trained(cluster, study):
+    job = cluster.submit("train", study, **QUICK | {"sizes": "2,5"})
+    assert cluster.finish(job)["state"] == "done"
+    return job
+
+
+def is_alive(pid):
+    return os.path.exists(f"/proc/{pid}/fd/0")  # noqa: PTH110 (a zombie has no descriptors)
+
+
 def worker_of(cluster, event):
     return next(worker for worker in cluster.workers if worker.popen.pid == os.getpgid(event.pid))
+
+
+def folder_of(cluster, job):
+    [(folder,)] = cluster.postgres.query(f"SELECT folder FROM jobs_job WHERE owner_id = '{job['id']}'")
+    return cluster.data / "jobs" / folder
 
 
 def restart_redis(cluster):
@@ -64,100 +110,177 @@ def restart_redis(cluster):
     cluster.redis.wait_until(lambda: is_listening(cluster.redis_port))
 
 
-def test_workers_share_one_search_and_run_each_chunk_once(cluster, start, ends_well):
-    ends_well(start())  # by its end, both workers have warmed up
-    cluster.chunks.clear()
-    ends_well(start())
-    started = cluster.chunks.events("start")
-    assert len({event.pid for event in started}) == 2
+def all_at_once(request, count):
+    """The responses, which must not have waited for one another. benchmarks/service.py times them."""
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(lambda _: request(), range(count)))
+
+
+def test_workers_share_one_search_and_run_each_chunk_once(faults, start, ends_well):
+    job = start()
+    assert len({event.pid for event in faults.held(THREADS)}) == 2
+    ends_well(job)
+    started = faults.events("start")
     assert sorted(event.index for event in started) == list(range(len(started)))
 
 
-@pytest.mark.parametrize("service", ["web", "worker", "sweep"])
-def test_health_check_passes(cluster, service):
-    kind, program, *arguments = SERVICES[service]["healthcheck"]["test"]
-    assert (kind, program) == ("CMD", "prophet")
-    assert subprocess.run([PROPHET, *arguments], env=environment(cluster.settings)).returncode == 0
+def test_health_checks_pass(cluster):
+    for service in ("web", "worker", "sweep"):
+        kind, program, *arguments = SERVICES[service]["healthcheck"]["test"]
+        assert (kind, program) == ("CMD", "prophet")
+        assert subprocess.run([PROPHET, *arguments], env=environment(cluster.settings)).returncode == 0
 
 
-def test_worker_killed_in_a_chunk(cluster, start, ends_well):
+def test_one_users_many_searches_give_way_to_anothers(cluster, faults, start, ends_well, study):
+    for _ in range(12):
+        cluster.submit("train", study, CROWD, **QUICK, permutations=100, seed=SLOW_SEED)
+    planned = "SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running') AND chunks_total > 0"
+    wait_for(lambda: len(cluster.postgres.query(planned)) == 12 and len(faults.events("end")) >= 3 * THREADS)
+    faults.let_go()
+    ends_well(start(address="192.0.2.2"))
+    seeds = [event.seed for event in faults.events("start")]
+    own = [place for place, seed in enumerate(seeds) if seed == HELD_SEED]
+    # Turns by job would put twelve of the crowd's chunks between each two.
+    assert seeds[own[0] : own[-1]].count(SLOW_SEED) <= len(own)
+
+
+def test_one_users_uploads_hold_up_no_prediction_and_no_download(cluster, trained, faults, study):
+    for _ in range(12):
+        cluster.submit("train", study, CROWD, **QUICK, seed=HELD_READING_SEED)
+    wait_for(faults.running)
+    prediction = cluster.submit("predict", study, "192.0.2.2", job=trained["view_id"])
+    assert cluster.finish(prediction)["state"] == "done"
+    assert len(faults.events()) == len(faults.running()) <= 2
+
+
+def test_no_request_waits_for_a_worker(cluster, trained):
+    for png in folder_of(cluster, trained).glob("result/plots/*.png"):
+        png.unlink()  # as in a result of 0.1.0
+    rows = cluster.file(trained, "candidates.tsv").decode().splitlines()[1:]
+
+    def save_all():
+        path = f"jobs/{trained['id']}/predictors"
+        return {cluster.api("POST", path, json={"candidate": row.split("\t")[0]}).status_code for row in rows}
+
+    def fetch(name):
+        return cluster.api("GET", f"jobs/{trained['view_id']}/files/{name}")
+
+    with cluster.workers[0].hung(), cluster.workers[1].hung():
+        # A worker that is frozen in a transaction holds its locks, but these are idle.
+        assert all(response.ok for response in all_at_once(lambda: fetch("result.zip"), 20))
+        assert fetch("plots/roc.png").headers["Retry-After"]
+        assert 202 in save_all()
+    wait_for(lambda: save_all() == {201} and fetch("plots/roc.png").content.startswith(b"\x89PNG"))
+
+
+def test_search_whose_working_files_cannot_fit_is_refused_before_it_starts(cluster, faults, start):
+    state = cluster.finish(start(sizes=",".join(map(str, range(1, 40))), repeats=20, permutations=5000))
+    assert (state["state"], state["field"]) == ("failed", "permutations"), state["message"]
+    assert "working files" in state["message"] and not faults.events()
+
+
+def test_many_threads_share_a_few_connections(cluster, faults, start):
+    worker = cluster.start("worker", PROPHET_THREADS=32, PGAPPNAME="large")
+    start(permutations=60)
+    faults.held(32 + THREADS)
+    [(connections,)] = cluster.postgres.query("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'large'")
+    assert 0 < connections <= 12
+    worker.popen.terminate()
+    assert worker.popen.wait() == 0
+
+
+def test_worker_killed_in_a_chunk(cluster, faults, start, ends_well):
     job = start()
-    event = cluster.chunks.next_start()
+    event = faults.held()[0]
     victim = worker_of(cluster, event)
     victim.kill()
-    ends_well(job)
-    assert len({run.pid for run in cluster.chunks.events("start") if run.index == event.index}) == 2
     victim.start()
-
-
-def test_worker_frozen_past_its_lease_spoils_nothing_when_it_wakes(cluster, start, ends_well, slow_result):
-    job = start()
-    sleeper = worker_of(cluster, cluster.chunks.next_start())
-    sleeper.send(signal.SIGSTOP)
     ends_well(job)
-    sleeper.send(signal.SIGCONT)
-    wait_for(lambda: len(cluster.chunks.events("end")) == len(cluster.chunks.events("start")))
-    ends_well(job)
+    assert len({run.pid for run in faults.events("start") if run.index == event.index}) == 2
 
 
-def test_redis_flushed(cluster, start, ends_well):
+def test_worker_frozen_past_its_lease_spoils_nothing_when_it_wakes(cluster, faults, start, ends_well):
     job = start()
-    cluster.chunks.next_start()
-    with redis.Redis(port=cluster.redis_port, host="127.0.0.1") as broker:
-        for _ in range(50):  # often enough to catch messages on their way
-            broker.flushall()
-            time.sleep(0.01)
+    with worker_of(cluster, faults.held(THREADS)[0]).hung():
+        ends_well(job)
+    wait_for(lambda: not faults.running())
     ends_well(job)
 
 
-def test_redis_restarted(cluster, start, ends_well):
+def test_redis_flushed_and_web_restarted(cluster, faults, start, ends_well):
     job = start()
-    cluster.chunks.next_start()
-    cluster.redis.kill()
-    time.sleep(1)
-    restart_redis(cluster)
-    ends_well(job)
-
-
-def test_job_submitted_while_redis_is_down(cluster, start, ends_well):
-    cluster.redis.kill()
-    job = start()
-    assert cluster.state(job)["state"] == "queued"
-    restart_redis(cluster)
-    ends_well(job)
-
-
-def test_postgres_restarted(cluster, start, ends_well):
-    job = start()
-    cluster.chunks.next_start()
-    cluster.postgres.stop()
-    for url in (job["url"], f"{cluster.url}/healthz", f"{cluster.url}/api/v1/jobs/{job['id']}"):
-        response = requests.get(url)
-        assert response.status_code == 503 and "Nothing is lost" in response.text
-    time.sleep(1)
-    cluster.postgres.start()
-    ends_well(job)
-
-
-def test_web_restarted(cluster, start, ends_well):
-    job = start()
-    cluster.chunks.next_start()
+    faults.held()
     cluster.web.kill()
     cluster.web.start()
-    cluster.wait_for_web()
+    faults.let_go()
+    with redis.Redis(port=cluster.redis_port, host="127.0.0.1") as broker:
+        wait_for(lambda: broker.flushall() and is_listening(cluster.port))
     ends_well(job)
 
 
-def test_email_waits_for_the_mail_server(cluster, start, ends_well, mailbox):
-    mailbox.server.stop()
+def test_redis_restarted(cluster, faults, start, ends_well):
+    running = start()
+    faults.held()
+    cluster.redis.kill()
+    submitted = start()
+    assert cluster.state(submitted)["state"] == "queued"
+    restart_redis(cluster)
+    ends_well(running)
+    ends_well(submitted)
+
+
+def test_redis_hung(cluster, start, ends_well):
+    with cluster.redis.hung():
+        jobs = all_at_once(start, 4)
+        assert requests.get(jobs[0]["url"], timeout=60).ok
+        for job in jobs[1:]:
+            assert cluster.api("DELETE", f"jobs/{job['id']}").ok
+    ends_well(jobs[0])
+
+
+def test_postgres_hung(cluster, faults, start, ends_well):
     job = start()
-    wait_for(lambda: "email was not sent" in cluster.logs())
+    faults.held()
+    with cluster.postgres.hung():
+        started = time.monotonic()
+        responses = all_at_once(lambda: requests.get(job["url"], timeout=60), 96)
+        seconds = time.monotonic() - started
+    assert all(response.status_code == 503 and "Nothing is lost" in response.text for response in responses)
+    assert seconds < 12  # what six rounds of sixteen would take at the least, if each waited
+    ends_well(job)
+
+
+def test_three_outages_of_postgres_in_one_chunk_do_not_count_against_it(cluster, faults, start, ends_well):
+    job = start()
+    for outage in range(3):
+        faults.held(THREADS)
+        cluster.postgres.stop()
+        faults.let_go()
+        wait_for(lambda: not faults.running())  # their outcomes cannot be recorded
+        if not outage:
+            for url in (job["url"], f"{cluster.url}/healthz", f"{cluster.url}/api/v1/jobs/{job['id']}"):
+                response = requests.get(url)
+                assert response.status_code == 503 and "Nothing is lost" in response.text
+        faults.reset()
+        cluster.postgres.start()
+    assert HELD_FROM in {event.index for event in faults.held(THREADS)}
+    ends_well(job)
+
+
+def test_email_waits_for_the_mail_server(cluster, faults, start, ends_well, mailbox):
+    mailbox.close()
+    faults.let_go()
+    job = start()
+    wait_for(lambda: "keep trying" in requests.get(job["url"]).text)
     mailbox.start()
     ends_well(job)
+    wait_for(lambda: "was emailed" in requests.get(job["url"]).text)
 
 
-def test_chunk_that_kills_its_worker_fails_only_its_own_job(cluster, start, ends_well, mailbox):
-    innocent, fatal = start(), start(seed=FATAL_SEED)
+def test_chunk_that_kills_its_worker_fails_only_its_own_job(cluster, faults, start, ends_well, mailbox):
+    faults.let_go()
+    innocent = start()
+    fatal = start(seed=FATAL_SEED)
     state = cluster.finish(fatal)
     assert state["state"] == "failed" and "The worker stopped 3 times" in state["message"]
     [message] = wait_for(lambda: mailbox.about(fatal))
@@ -166,38 +289,64 @@ def test_chunk_that_kills_its_worker_fails_only_its_own_job(cluster, start, ends
 
 
 @pytest.mark.parametrize(("method", "path"), [("POST", "/cancel"), ("DELETE", "")])
-def test_cancel_and_delete_stop_a_running_chunk(cluster, start, mailbox, method, path):
-    folders = set((cluster.data / "jobs").iterdir())
-    job = start(seed=ENDLESS_SEED)
-    wait_for(lambda: cluster.chunks.events("start"))
+def test_cancel_and_delete_stop_the_chunks_on_both_workers(cluster, faults, start, mailbox, method, path):
+    job = start()
+    faults.held(THREADS)
+    folder = folder_of(cluster, job)
     assert cluster.api(method, f"jobs/{job['id']}{path}").ok
-    wait_for(lambda: len(cluster.chunks.events("end")) == len(cluster.chunks.events("start")), "the chunks to stop")
+    wait_for(lambda: not faults.running(), "the chunks to stop")
     if method == "DELETE":
-        wait_for(lambda: set((cluster.data / "jobs").iterdir()) == folders)
+        wait_for(lambda: not folder.exists())
+        assert cluster.api("GET", f"jobs/{job['id']}").status_code == 404
     else:
         assert cluster.state(job)["state"] == "cancelled"
+        assert not (folder / "chunks").exists()
     assert not mailbox.about(job)
 
 
-def test_worker_that_cannot_write_fails_the_job_cleanly(cluster, start, ends_well):
-    if not hasattr(resource, "prlimit"):
-        pytest.skip("limiting another process's files needs Linux")
-    wait_for(lambda: cluster.health()["workers"] >= 2)
-    ends_well(start())
-    children = [
-        int(pid)
-        for worker in cluster.workers
-        for listing in Path(f"/proc/{worker.popen.pid}/task").glob("*/children")
-        for pid in listing.read_text().split()
-    ]
-    # The kernel then refuses writes part-way, as it does on a full disk. The dataset fits, and the report does not.
-    for pid in children:
+def test_delete_among_chunks_that_are_ending_leaves_nothing(cluster, faults, start):
+    job = start(permutations=60)
+    faults.held(THREADS)
+    folder = folder_of(cluster, job)
+    faults.let_go()
+    wait_for(lambda: len(faults.events("end")) > 2 * THREADS)
+    assert cluster.api("DELETE", f"jobs/{job['id']}").status_code == 204
+    wait_for(lambda: not cluster.postgres.query(f"SELECT 1 FROM jobs_trash WHERE folder = '{folder.name}'"))
+    assert not folder.exists() and not cluster.postgres.query("SELECT 1 FROM jobs_chunk")
+
+
+@needs_permissions
+def test_delete_says_so_if_the_files_remain_and_removes_them_later(cluster, faults, start):
+    job = start()
+    faults.held()
+    folder = folder_of(cluster, job)
+    with read_only(folder):
+        response = cluster.api("DELETE", f"jobs/{job['id']}")
+        assert response.status_code == 503 and "files are still on the server" in response.text
+    wait_for(lambda: not folder.exists())
+
+
+@pytest.mark.parametrize("fault", ["full", pytest.param("read-only", marks=needs_permissions)])
+def test_search_waits_for_the_disk_and_keeps_its_finished_chunks(cluster, faults, start, ends_well, fault):
+    job = start()
+    held = faults.held(THREADS)
+    with file_size_limit({event.pid for event in held}) if fault == "full" else read_only(folder_of(cluster, job)):
+        faults.let_go()
+        wait_for(lambda: "Waiting for the server's disk" in cluster.state(job)["message"])
+    ends_well(job)
+    assert sum(event.index < HELD_FROM for event in faults.events("start")) == HELD_FROM
+
+
+@contextmanager
+def file_size_limit(pids):
+    """The kernel then refuses writes part-way, as it does on a full disk. A chunk fits, and a report does not."""
+    for pid in pids:
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (40_000, resource.RLIM_INFINITY))
-    state = cluster.finish(start())
-    for pid in children:
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
-    assert state["state"] == "failed" and "disk is full" in state["message"] and not state["files"]
-    ends_well(start())
+    try:
+        yield
+    finally:
+        for pid in pids:
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 
 
 def test_notice_when_no_worker_is_alive(cluster, start, ends_well):
@@ -208,6 +357,7 @@ def test_notice_when_no_worker_is_alive(cluster, start, ends_well):
     job = start()
     assert cluster.state(job)["queue_position"] == 1
     assert subprocess.run([PROPHET, "health", "worker"], env=environment(cluster.settings)).returncode == 1
-    cluster.workers[0].start()
+    for worker in cluster.workers:
+        worker.start()
     ends_well(job)
     assert "No worker is running" not in requests.get(cluster.url).text

@@ -1,14 +1,17 @@
 """`prophet serve`, with nothing else installed."""
 
-import json
+import os
 import signal
 import subprocess
+import sys
 from collections import Counter
-from http.client import HTTPConnection
+from pathlib import Path
 
+import pytest
 import requests
 
-from tests.service.conftest import SLOW, ChunkLog, command_line_result
+from tests.service.conftest import HELD, QUICK, Faults, command_line_result
+from tests.service.faults.sitecustomize import HELD_FROM
 from tests.service.processes import PROPHET, environment, free_port, wait_for
 from tests.service.site import embedded
 
@@ -26,22 +29,58 @@ def test_api_and_command_line_give_the_same_bytes(site, study, tmp_path):
     assert site.file(prediction, "predictions.tsv") == printed.stdout
 
 
-def test_search_resumes_after_everything_is_killed(tmp_path, study, slow_result):
-    chunks = ChunkLog(tmp_path)
+def test_search_resumes_after_everything_is_killed(tmp_path, study, held_result):
+    faults = Faults(tmp_path)
     # With so long a lease, only taking the chunks back at start-up can finish the job.
-    with embedded(tmp_path, chunks.settings | {"PROPHET_THREADS": 2, "PROPHET_LEASE_SECONDS": 3600}) as site:
-        job = site.submit("train", study, **SLOW)
-        for stop in (signal.SIGKILL, signal.SIGTERM):
-            chunks.next_start(after=len(chunks.events("end")) + 4)
+    with embedded(tmp_path, faults.settings | {"PROPHET_THREADS": 1, "PROPHET_LEASE_SECONDS": 3600}) as site:
+        job = site.submit("train", study, **HELD)
+        for starts, stop in enumerate((signal.SIGKILL, signal.SIGTERM), 1):
+            faults.held(starts)
             site.web.send(stop)
             site.web.popen.wait()
             site.web.start()
-            site.wait_for_web()
+        site.wait_for_web()
+        faults.let_go()
         assert site.finish(job)["state"] == "done"
-        assert site.file(job, "result.json") == slow_result
-    runs = Counter(event.index for event in chunks.events("start"))
-    assert 1 <= runs.total() - len(runs) <= 4  # only what the two threads held at each stop was done again
+        assert site.file(job, "result.json") == held_result
+    runs = Counter(event.index for event in faults.events("start"))
+    assert {index: count for index, count in runs.items() if count > 1} == {HELD_FROM: 3}
     assert "Traceback" not in site.logs()
+
+
+def test_no_thread_of_a_worker_waits_on_standard_input(site, study):
+    """On Windows that would deadlock the loading of SciPy."""
+    if sys.platform != "linux":
+        pytest.skip("this looks in /proc")
+    site.finish(site.submit("train", study, **QUICK))
+    inputs = [Path(f"/proc/{pid}/fd/0").readlink() for pid in site.web.family()[1:]]
+    assert inputs == [Path(os.devnull)] * 2
+
+
+def test_library_loads_with_no_writable_home(tmp_path):
+    (tmp_path / "file").touch()
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), tmp_path / "file" / "home")
+    # Numba would fall back on the folder of the source, which a read-only install does not allow.
+    program = "import os, predictor.search, predictor.fitting.jit as jit; assert os.access(jit.CACHE, os.W_OK)"
+    subprocess.run([sys.executable, "-c", program], env=environment(nowhere), check=True)
+
+
+def test_long_candidate_is_not_echoed_whole(site, study):
+    candidate = "x" * 2 * 10**6
+    trained = site.submit("train", study, **QUICK)
+    site.finish(trained)
+    sent = {"files": {"data": study.read_bytes()}}
+    for response in (
+        site.api("POST", "train", data={"candidate": candidate}, **sent),
+        site.api("POST", "predict", data={"candidate": candidate, "job": trained["id"]}, **sent),
+        site.api("POST", f"jobs/{trained['id']}/predictors", json={"candidate": candidate}),
+    ):
+        if response.ok:
+            state = site.finish(response.json())
+            assert state["field"] == "candidate" and len(state["message"]) < 1000
+            assert candidate not in requests.get(response.json()["url"]).text
+        else:
+            assert response.json()["field"] == "candidate" and len(response.text) < 1000
 
 
 def test_busy_folder_and_busy_port_are_explained(site, tmp_path):
@@ -56,15 +95,8 @@ def test_busy_folder_and_busy_port_are_explained(site, tmp_path):
     assert "another --port" in complaint("--data-dir", tmp_path, "--port", site.port)
 
 
-def test_upload_over_the_limit_is_refused_before_it_is_sent(site):
-    connection = HTTPConnection("127.0.0.1", site.port, timeout=60)
-    connection.request("POST", "/api/v1/train", headers={"Content-Length": str(2**31), "Expect": "100-continue"})
-    response = connection.getresponse()
-    assert response.status == 413 and "limit of 1 GB" in json.load(response)["message"]
-
-
 def test_links_stay_out_of_the_log(site, study):
-    job = site.submit("train", study, sizes="2")
+    job = site.submit("train", study, **QUICK)
     site.finish(job)
     for url in (job["url"] + "nothing", job["url"][:-3], job["view_url"] + "files/../../x", job["url"] + "delete"):
         assert not requests.get(url).ok
@@ -72,13 +104,3 @@ def test_links_stay_out_of_the_log(site, study):
     assert requests.get(job["url"], headers={"Host": "elsewhere.example"}).status_code == 400
     wait_for(lambda: "elsewhere.example" in site.logs())
     assert job["id"][:20] not in site.logs() and job["view_id"][:20] not in site.logs()
-
-
-def test_limits_follow_the_address_that_the_proxy_reports(tmp_path, study):
-    with embedded(tmp_path, {"PROPHET_PROXIES": 1, "PROPHET_MAX_DISK_MB": 1}) as site:
-
-        def status(forwarded):
-            files = {"data": b"x" * 600_000}
-            return site.api("POST", "train", files=files, headers={"X-Forwarded-For": forwarded}).status_code
-
-        assert [status("192.0.2.1"), status("192.0.2.2"), status("192.0.2.3, 192.0.2.1")] == [202, 202, 429]

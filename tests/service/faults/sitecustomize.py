@@ -1,40 +1,61 @@
-"""Loaded into the tests' search workers through PYTHONPATH. It logs each chunk, and lets a seed make one misbehave."""
+"""Loaded into the tests' workers through PYTHONPATH. It logs each chunk, and lets a search's seed make it misbehave."""
 
 import os
 import signal
 import sys
 import time
+from pathlib import Path
 
-SLOW_SEED, ENDLESS_SEED, FATAL_SEED = 7001, 7002, 7003
+HELD_SEED = 7001  # from HELD_FROM on, its chunks last until the test lets them go
+HELD_READING_SEED = 7002  # the same, for reading its file
+FATAL_SEED = 7003  # one of its chunks kills the process
+SLOW_SEED = 7004  # each chunk lasts a while, and uses no CPU
+HELD_FROM = 2
 
 
-def log(*words):
-    with open(os.environ["CHUNK_LOG"], "a") as file:  # noqa: PTH123
-        print(*words, file=file)
-
-
-def install():
+def install(folder, queue):
     import predictor.search
 
     real_run = predictor.search.run
+    real_plan = predictor.search.plan
+
+    def log(what, seed, index):
+        with (folder / "events.txt").open("a") as file:
+            print(what, os.getpid(), seed, index, file=file)
+
+    def hold(tick):
+        while (folder / "hold").exists():
+            tick()
+            time.sleep(0.02)
 
     def run(plan, index, tick=None):
         seed = plan.options.seed
-        if seed not in (SLOW_SEED, ENDLESS_SEED, FATAL_SEED):
+        if seed not in (HELD_SEED, FATAL_SEED, SLOW_SEED):
             return real_run(plan, index, tick)
-        log("start", os.getpid(), index)
+        log("start", seed, index)
         try:
-            for _ in range(10**6 if seed == ENDLESS_SEED else 8):
-                tick()
-                time.sleep(0.05)
+            if seed == HELD_SEED and index >= HELD_FROM:
+                hold(tick)
             if seed == FATAL_SEED and index == 1:
                 os.kill(os.getpid(), signal.SIGKILL)
+            if seed == SLOW_SEED:
+                time.sleep(0.5)
             return real_run(plan, index, tick)
         finally:
-            log("end", os.getpid(), index)
+            log("end", seed, index)
 
-    predictor.search.run = run
+    def plan(dataset, options):
+        if options.seed == HELD_READING_SEED:
+            log("start", options.seed, 0)
+            hold(lambda: None)
+            log("end", options.seed, 0)
+        return real_plan(dataset, options)
+
+    if queue == "search":
+        predictor.search.run = run
+    else:
+        predictor.search.plan = plan
 
 
-if "prophet_web.worker" in sys.orig_argv and "search" in sys.orig_argv:
-    install()
+if "prophet_web.worker" in sys.orig_argv:
+    install(Path(os.environ["FAULT_FOLDER"]), sys.orig_argv[-2])
