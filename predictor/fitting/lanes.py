@@ -23,6 +23,7 @@ intrinsic: Any = extending.intrinsic  # its type hints do not know that callers 
 WIDTH = 16
 _TAG = 2**15 - 1
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_COUNTS = ir.VectorType(ir.IntType(32), WIDTH)
 
 
 class _Lanes(types.Type):
@@ -36,13 +37,13 @@ register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind
 def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     """A pointer to the lanes that start at an index, given an array and a number or tuple."""
     (kind, index_kind), (array, index) = kinds[:2], values[:2]
-    if kind.dtype != types.float64 or kind.layout != "C":
-        raise TypeError(f"Lanes need a contiguous float64 array, not {kind}")
+    if kind.dtype not in (types.float64, types.int32) or kind.layout != "C":
+        raise TypeError(f"Lanes need a contiguous array of float64 or int32, not {kind}")
     indices = cgutils.unpack_tuple(builder, index) if isinstance(index_kind, types.BaseTuple) else [index]
     pointer = cgutils.get_item_pointer(
         context, builder, kind, context.make_array(kind)(context, builder, array), indices
     )
-    return builder.bitcast(pointer, _VECTOR.as_pointer())
+    return builder.bitcast(pointer, (_VECTOR if kind.dtype == types.float64 else _COUNTS).as_pointer())
 
 
 def _call(builder: Any, name: str, result: Any, values: Any) -> Any:
@@ -73,18 +74,24 @@ def _folded(combine: Callable[[Any, Any], Any], lanes: Any) -> Any:
     return lanes[0]
 
 
-@_or_in_python(lambda array, index: _stretch(array, index).copy())
+@_or_in_python(lambda array, index: _stretch(array, index).astype(np.float64))
 def load(_: Any, array: Any, index: Any) -> Any:
     """The lanes that start at `array[index]`."""
-    return LANES(array, index), lambda c, b, s, values: b.load(_address(c, b, s.args, values), align=8)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes = builder.load(_address(context, builder, signature.args, values), align=4)
+        return lanes if array.dtype == types.float64 else builder.sitofp(lanes, _VECTOR)
+
+    return LANES(array, index), emit
 
 
-@_or_in_python(lambda array, index, lanes: np.copyto(_stretch(array, index), lanes))
+@_or_in_python(lambda array, index, lanes: np.copyto(_stretch(array, index), lanes, "unsafe"))
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """Write lanes from `array[index]` on."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, signature.args, values), align=8)
+        stored = values[2] if array.dtype == types.float64 else builder.fptosi(values[2], _COUNTS)
+        builder.store(stored, _address(context, builder, signature.args, values), align=4)
 
     return types.none(array, index, lanes), emit
 

@@ -45,7 +45,7 @@ def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
             vote_on_one_feature(features.values[:, 0], features.train[:, 0].argsort(), y, drawn.draws_by_member, votes)
         else:
             features.training.tick()
-            trees.vote(columns, y, drawn.draws, drawn.seeds, size, votes)
+            trees.vote(columns, y, drawn.draws, drawn.seeds, trees.deciding_leads(TREES), size, votes)
 
 
 def _fit(features: Features) -> Parameters:
@@ -61,8 +61,6 @@ def _fit(features: Features) -> Parameters:
 def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
     """The shares at the point where the search's vote stops too, since a calibration is fitted on those."""
     features, children, roots = (parameters[name].astype(np.int64) for name in ("features", "children", "roots"))
-    cast = np.arange(1, len(roots) + 1)
-    is_counted = (2 * (cast - 1) >= len(roots)) & ((cast - 1) % trees.COUNT_EVERY == 0)
     shares = np.empty((len(query), n_classes))
     for row, sample in enumerate(query):
         nodes = roots
@@ -72,9 +70,8 @@ def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
         votes = np.eye(n_classes)[children[nodes]].cumsum(axis=0)
         second, first = np.sort(votes)[:, -2:].T
         # On one feature the search counts every tree, as that costs it nothing.
-        is_decided = is_counted & (first - second > len(roots) - cast) & (len(sample) > 1)
-        last = is_decided.argmax() if is_decided.any() else -1
-        shares[row] = votes[last] / cast[last]
+        last = (first - second > trees.deciding_leads(len(roots))).argmax() if len(sample) > 1 else -1
+        shares[row] = votes[last] / votes[last].sum()
     return shares
 
 

@@ -4,16 +4,20 @@ A node's random choices follow from its path alone. So a tree that is grown only
 tree, which the saved predictor holds.
 """
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.fitting.algebra import fill, first_largest, integers, matrix, vector
+from predictor.fitting.algebra import fill, first_largest, integers, matrix
 from predictor.fitting.jit import Signed, U, arrayless_helper, helper, inlined, kernel
 from predictor.fitting.lanes import WIDTH, if_greater, lane_numbers, largest, load, multiply_add, spread, store
 
-COUNT_EVERY = 8  # trees, once half have voted, to see whether the rest could still change the call
+_FEWEST_VOTES = 100
+_COUNT_EVERY = 10  # trees
+_UPSET = 1e-9  # the most chance that the trees still to vote would have changed a call
+_NO_CUT = -1.0  # below any merit
 _OUT_OF_REACH = np.array([-np.inf, 0.0])  # added to a value in place of a branch that cannot be predicted
 
 
@@ -31,9 +35,9 @@ class _Work(NamedTuple):
     queries: Array  # likewise, as columns of the values
     tried: Array  # the features drawn for a node
     is_tried: Array
-    totals: Floats  # per class, in the node
+    totals: Ints  # per class, in the node
     left: Floats  # classes x lanes
-    histogram: Floats  # runs x classes x lanes, flat; each lane is one tried feature
+    histogram: Array  # runs x classes x lanes, flat; each lane is one tried feature
     stack: Array  # nodes to be grown: the stretch of members, that of queries, the seed, the row, the classes as bits
 
 
@@ -54,16 +58,32 @@ def columns(values: Floats, ranking: Ints, y: Ints, n_classes: int) -> Columns:
     return Columns(values, runs, n_runs)
 
 
+@cache
+def deciding_leads(n_trees: int) -> Floats:
+    """After each tree, the lead in votes beyond which a vote stops. It is infinite where the votes are not counted.
+
+    Trees come in random order, so the first ones are a sample of all. Serfling's (1974) bound says how rarely such a
+    sample shows a lead that the whole lacks.
+    """
+    cast = np.arange(1, n_trees + 1)
+    unlikely = np.sqrt(2 * cast * (1 - (cast - 1) / n_trees) * -np.log(_UPSET))
+    leads = np.where((cast >= _FEWEST_VOTES) & (cast % _COUNT_EVERY == 0), np.minimum(unlikely, n_trees - cast), np.inf)
+    leads[-1] = -1
+    return leads
+
+
 @helper
 def _workspace(data: Columns, n_classes: int) -> _Work:
     lists = np.zeros((4, max(data.values.shape) + 1), np.uint64)
     stack = np.zeros((len(data.runs) + 2, 7), np.uint64)
-    histogram = matrix(1, len(data.runs) * n_classes * WIDTH)[0]
-    return _Work(lists[0], lists[1], lists[2], lists[3], vector(n_classes), matrix(n_classes, WIDTH), histogram, stack)
+    histogram = matrix(1, len(data.runs) * n_classes * WIDTH // 2)[0].view(np.int32)
+    return _Work(
+        lists[0], lists[1], lists[2], lists[3], integers(n_classes), matrix(n_classes, WIDTH), histogram, stack
+    )
 
 
 @kernel
-def vote(data: Columns, y: Ints, draws: Array, seeds: Array, size: int, votes: Floats) -> None:
+def vote(data: Columns, y: Ints, draws: Array, seeds: Array, leads: Floats, size: int, votes: Floats) -> None:
     """Each query's shares of the vote, on the first `size` features. A vote stops once it is decided."""
     n_open, n_classes = votes.shape
     work, no_nodes, undecided = _workspace(data, n_classes), matrix(0, 3), integers(n_open)
@@ -76,18 +96,18 @@ def vote(data: Columns, y: Ints, draws: Array, seeds: Array, size: int, votes: F
         for place in range(n_open):
             work.queries[place] = len(y) + undecided[place]
         _grow_tree(data, y, draws[tree], seeds[tree], size, n_open, work, votes, no_nodes, Signed(-1))
-        if 2 * tree >= len(seeds) and (tree % COUNT_EVERY == 0 or tree == len(seeds) - 1):
-            n_open = _close_decided(votes, undecided, n_open, tree + 1, len(seeds))
+        if leads[tree] < np.inf:
+            n_open = _close_decided(votes, undecided, n_open, tree + 1, leads[tree])
 
 
 @arrayless_helper
-def _close_decided(votes: Floats, undecided: Ints, n_open: int, cast: int, n_trees: int) -> int:
+def _close_decided(votes: Floats, undecided: Ints, n_open: int, cast: int, lead: float) -> int:
     still_open = 0
     for query in undecided[:n_open]:
         leader, second = first_largest(votes[query]), 0.0
         for label in range(votes.shape[1]):
             second = max(second, votes[query, label] if label != leader else 0.0)
-        if cast < n_trees and votes[query, leader] - second <= n_trees - cast:
+        if votes[query, leader] - second <= lead:
             undecided[still_open] = query
             still_open += 1
         else:
@@ -177,20 +197,25 @@ def _best_split(
     """The feature, or -1 for a leaf, and the first run on its right. Ties go to the first feature drawn, lowest cut."""
     n_tried = int(np.sqrt(size))
     _draw_features(work, n_tried, seed, size)
-    best, best_feature, best_run = 0.0, -1, 0
+    best = _NO_CUT
+    best_feature = -1
+    best_run = 0
     for start in range(0, n_tried, WIDTH):
         tried, n_runs = work.tried[start : min(start + WIDTH, n_tried)], 0
         for feature in tried:
             n_runs = max(n_runs, data.n_runs[feature])
-        fill(work.totals, 0.0)
+        fill(work.totals, 0)
         for member in members:
-            count, runs = float(draws[member]), data.runs[member]
+            count = draws[member]
+            runs = data.runs[member]
             work.totals[U(y[member])] += count
             for lane in range(len(tried)):
                 work.histogram[runs[tried[lane]] + U(lane)] += count
-        purity, lane, run = _scan(work, n_runs)
-        if purity > best:
-            best, best_feature, best_run = purity, Signed(tried[lane]), run
+        merit, lane, run = _scan(work, n_runs)
+        if merit > best:
+            best = merit
+            best_feature = Signed(tried[lane])
+            best_run = run
     return best_feature, (best_run + 1) * len(work.totals) * WIDTH
 
 
@@ -209,12 +234,23 @@ def _draw_features(work: _Work, count: int, seed: int, size: int) -> None:
 
 @inlined
 def _scan(work: _Work, n_runs: int) -> tuple[float, int, int]:
-    """The best cut of all lanes at once, leaving the histogram empty: its purity, lane and last run on the left.
+    """The best cut of all lanes at once, leaving the histogram empty: its merit, lane and last run on the left.
 
-    Purity is the sum over both sides of (sum of squared class counts) / count. The highest has the least Gini.
+    A merit is one division of whole numbers, so equal ones are exactly equal. An empty side gives NaN.
     """
-    zero, n_classes = spread(0.0), len(work.totals)
-    n = best = best_runs = zero
+    merits, runs = _scan_two_classes(work, n_runs) if len(work.totals) == 2 else _scan_classes(work, n_runs)
+    merit = largest(merits)
+    codes = multiply_add(lane_numbers(), spread(-(2.0**16)), spread(0.0) - runs)
+    code = int(-largest(if_greater(spread(merit), merits, spread(-np.inf), codes)))
+    return merit, code >> 16, code & 0xFFFF
+
+
+@inlined
+def _scan_classes(work: _Work, n_runs: int) -> tuple[Any, Any]:
+    """The merit is the sum over both sides of (sum of squared class counts) / count. The highest has the least Gini."""
+    n_classes = len(work.totals)
+    zero = n = best_runs = spread(0.0)
+    best = spread(_NO_CUT)
     for label in range(n_classes):
         n = n + spread(work.totals[label])
         store(work.left, (label, 0), zero)
@@ -225,16 +261,35 @@ def _scan(work: _Work, n_runs: int) -> tuple[float, int, int]:
             left = load(work.left, (label, 0)) + load(work.histogram, cell)
             store(work.left, (label, 0), left)
             store(work.histogram, cell, zero)
-            right, n_left = spread(work.totals[label]) - left, n_left + left
+            right = spread(work.totals[label]) - left
+            n_left = n_left + left
             left_squares = multiply_add(left, left, left_squares)
             right_squares = multiply_add(right, right, right_squares)
-        # One division of whole numbers, so that equal purities are exactly equal. An empty side gives NaN.
-        purity = multiply_add(left_squares, n - n_left, right_squares * n_left) / (n_left * (n - n_left))
-        best, best_runs = if_greater(purity, best, purity, best), if_greater(purity, best, spread(run), best_runs)
-    purity = largest(best)
-    codes = multiply_add(lane_numbers(), spread(-(2.0**16)), zero - best_runs)
-    code = int(-largest(if_greater(spread(purity), best, spread(-np.inf), codes)))
-    return purity, code >> 16, code & 0xFFFF
+        merit = multiply_add(left_squares, n - n_left, right_squares * n_left) / (n_left * (n - n_left))
+        best_runs = if_greater(merit, best, spread(run), best_runs)
+        best = if_greater(merit, best, merit, best)
+    return best, best_runs
+
+
+@inlined
+def _scan_two_classes(work: _Work, n_runs: int) -> tuple[Any, Any]:
+    """With two classes, the same order of cuts comes from the squared cross-product of the four counts."""
+    firsts = spread(work.totals[0])
+    seconds = spread(work.totals[1])
+    zero = left_firsts = left_seconds = best_runs = run = spread(0.0)
+    best = spread(_NO_CUT)
+    for cell in range(0, 2 * WIDTH * n_runs, 2 * WIDTH):
+        left_firsts = left_firsts + load(work.histogram, cell)
+        left_seconds = left_seconds + load(work.histogram, cell + WIDTH)
+        store(work.histogram, cell, zero)
+        store(work.histogram, cell + WIDTH, zero)
+        cross = left_firsts * seconds - left_seconds * firsts
+        n_left = left_firsts + left_seconds
+        merit = cross * cross / (n_left * (firsts + seconds - n_left))
+        best_runs = if_greater(merit, best, run, best_runs)
+        best = if_greater(merit, best, merit, best)
+        run = run + spread(1.0)
+    return best, best_runs
 
 
 @inlined
