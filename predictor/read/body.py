@@ -1,94 +1,214 @@
-"""The rows of a matrix, read a block at a time so that the text is never in memory as a whole."""
+"""The rows of a table, read a block at a time so that the text is never in memory as a whole."""
 
+import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
+from itertools import count as count_up
 from typing import NamedTuple
 
 import numpy as np
 
-from predictor.arrays import Floats
+from predictor.arrays import Floats, Ints
 from predictor.errors import InputError
-from predictor.messages import count, error_at, quote
+from predictor.messages import count, error_at, listing, quote
 from predictor.read import limits
-from predictor.read.cells import Line, Row, split_off, to_row
+from predictor.read.cells import Line, Row, is_number, split, to_row
+from predictor.read.document import Block, Document
 from predictor.read.names import UNNAMED
-from predictor.read.numbers import Numbers
+from predictor.read.numbers import UNDETECTED, Numbers
+from predictor.read.plan import Plan
 
-_FIRST_BLOCK_CHARACTERS = 2**15  # small, since the block that settles the decimal mark is read slowly
-_BLOCK_CHARACTERS = 2**19
+_END = "\n"  # a cell after each row, by which a whole block is split and checked at once
+_ODD_START = re.compile(r"\n *[#\n]")  # a comment, or a row that may be blank
+_NOTE = re.compile(r"[<\[*]|\S+ +\S")
 
 
-class Layout(NamedTuple):
-    """Which columns hold what, counted from 0."""
+class Texts(NamedTuple):
+    """A column of text, in a form that stays small when a few names fill millions of rows."""
 
-    width: int
-    numbers: Sequence[int]
-    texts: Sequence[int] = (0,)  # the columns to keep as text
-    samples_in_rows: bool = False
+    names: list[str]  # distinct, in the order met
+    codes: Ints  # for each row, an index into `names`
+
+    def cells(self) -> list[str]:
+        return [self.names[code] for code in self.codes.tolist()]
 
 
 class Body(NamedTuple):
-    values: Floats  # rows x number columns
-    texts: list[list[str]]  # per text column
-    lines: list[int]
+    values: Floats  # rows x the plan's value columns
+    texts: dict[int, Texts]  # the plan's ids, samples and annotations
+    lines: list[Sequence[int]]  # the rows' line numbers, by block
+
+    def line(self, row: int) -> int:
+        return next(islice(chain.from_iterable(self.lines), row, None))
 
 
-def read_body(lines: Iterable[Line], separator: str, layout: Layout) -> Body:
-    numbers, buffer = Numbers(separator), array("d")  # an array grows in place, where joining blocks would copy
-    texts: list[list[str]] = [[] for _ in layout.texts]
-    line_numbers: list[int] = []
-    for block in _blocks(lines):
-        line_numbers += [line.number for line in block]
-        shape = len(layout.numbers), len(line_numbers)
-        limits.check_shape(*(shape[::-1] if layout.samples_in_rows else shape))
-        values, rows = _quickly(block, layout, numbers) or _carefully(block, layout, numbers)
-        buffer.frombytes((values + 0.0).data.cast("B"))  # adding 0 turns -0 into 0, which some layouts cannot write
-        for kept, column in zip(texts, layout.texts, strict=True):
-            cells = [row[column] for row in rows]
-            longest = max(cells, key=len)
-            check_length(longest, block[cells.index(longest)].number, column)
-            kept += cells
-    if not line_numbers:
-        raise InputError("there are no rows of values below the header.")
-    return Body(np.frombuffer(buffer).reshape(len(line_numbers), len(layout.numbers)), texts, line_numbers)
+def read_body(
+    document: Document,
+    plan: Plan,
+    on_comment: Callable[[Line], object] | None = None,
+    left_out: dict[int, set[str]] | None = None,
+) -> Body:
+    """Read the rest of the document. `left_out` gives, by column, the cells that mark a row as no gene or sample.
+
+    A value column that was blank in the first rows may turn out to hold text. It is then moved within the plan.
+    """
+    reader = _BodyReader(plan, document.separator, on_comment, left_out or {})
+    for block in document.blocks():
+        reader.add(block)
+    return reader.finish()
 
 
-def _blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    block, room = [], _FIRST_BLOCK_CHARACTERS
-    for line in lines:
-        block.append(line)
-        room -= len(line.text)
-        if room < 0:
-            yield block
-            block, room = [], _BLOCK_CHARACTERS
-    if block:
-        yield block
+class _BodyReader:
+    def __init__(
+        self, plan: Plan, separator: str, on_comment: Callable[[Line], object] | None, left_out: dict[int, set[str]]
+    ) -> None:
+        self.plan = plan
+        self.separator = separator
+        self.on_comment = on_comment
+        self.left_out = left_out
+        if plan.hints.ignore and plan.ids is not None:
+            self.left_out[plan.ids] = {*left_out.get(plan.ids, ()), *plan.hints.ignore}
+        self.stride = plan.width + 1
+        self.columns = np.array(list(plan.values))
+        self.others = sorted(set(range(self.stride)).difference(plan.values))
+        blank = self.columns[np.isnan(plan.numbers[:, self.columns]).all(axis=0)].tolist() if plan.samples_in else []
+        self.unsure = blank[-limits.MAX_TEXT_COLUMNS :]
+        kept = {plan.ids, plan.samples, *plan.annotations, *self.unsure}
+        self.codes = {column: array("i") for column in kept if column is not None}
+        self.names: dict[int, dict[str, int]] = {column: defaultdict(count_up().__next__) for column in self.codes}
+        self.numbers = Numbers(separator)
+        self.buffer = array("d")  # an array grows in place, where joining blocks would copy
+        self.lines: list[Sequence[int]] = []
+        self.dropped: dict[str, None] = {}
+        self.note: Row | None = None  # the first line of what may be a note below the table
 
+    def add(self, block: Block) -> None:
+        cells, lines = self._split_at_once(block) or self._split_by_line(block)
+        if not lines:
+            return
+        self.lines.append(lines)
+        n_rows = len(self.buffer) // len(self.columns) + len(lines)
+        if self.plan.samples_in == "columns":
+            limits.check_shape(len(self.columns), n_rows)
+        elif self.plan.samples_in == "rows":
+            limits.check_shape(n_rows, len(self.columns))
+        for column, codes in self.codes.items():
+            codes.extend(map(self.names[column].__getitem__, cells[column :: self.stride]))
+        if self.plan.samples is not None and self.plan.ids is not None:
+            limits.check_shape(len(self.names[self.plan.samples]), len(self.names[self.plan.ids]))
+        zeros = ["0"] * len(lines)
+        for column in self.others:
+            cells[column :: self.stride] = zeros
+        values = self.numbers.parse(cells, lambda at: (lines[at // self.stride], at % self.stride))
+        values = values.reshape(-1, self.stride)
+        is_bad = _is_bad(values)
+        is_bad[:, self.unsure] = False
+        if is_bad.any():
+            row, column = divmod(int(is_bad.argmax()), self.stride)
+            cell = cells[row * self.stride + column].strip()
+            raise self.numbers.fault(cell, lines[row], column, self.plan.label(column))
+        values += 0.0  # turns -0 into 0, which some layouts cannot write
+        self.buffer.frombytes(values.take(self.columns, axis=1).data.cast("B"))
 
-def _quickly(block: list[Line], layout: Layout, numbers: Numbers) -> tuple[Floats, list[list[str]]] | None:
-    """The usual case: text first, then nothing but numbers, which need not be split into cells here."""
-    separator, start, width = numbers.separator, layout.numbers[0], len(layout.numbers)
-    if start + width != layout.width or max(layout.texts, default=-1) >= start:
-        return None
-    parts = [split_off(line.text, separator, start) for line in block]
-    if any(len(cells) < start for cells, _ in parts):
-        return None
-    texts = [rest.replace('"', "") if rest[:1] == '"' and rest.count('"') == 2 * width else rest for _, rest in parts]
-    if padding := separator * (texts[0].count(separator) + 1 - width):
-        if not all(text.endswith(padding) for text in texts):
+    def finish(self) -> Body:
+        if not self.lines:
+            raise InputError("there are no rows of values below the header.")
+        if self.dropped:
+            self.plan.log.skipped.append(f"Skipped the rows that are marked {listing(self.dropped)}.")
+        if self.note:
+            self.plan.log.skipped.append(f"Skipped the notes below the table, from line {self.note.number}.")
+        values = np.frombuffer(self.buffer).reshape(-1, len(self.columns))
+        body = Body(values, {column: self._texts(column) for column in self.codes}, self.lines)
+        for column, texts in body.texts.items():
+            longest = max(texts.names, key=len)
+            if len(longest) > limits.MAX_ID_LENGTH:
+                limits.check_length(longest, body.line(texts.cells().index(longest)), column)
+        late = [column for column in self.unsure if self._holds_text(column, body)]
+        if len(late) == len(self.columns):
+            raise InputError("it holds text, and no values.")
+        for column in late:
+            del self.plan.values[column]
+        if self.plan.samples_in == "rows":
+            self.plan.annotations += late
+        else:
+            self.plan.skip(late, "text")
+        return body._replace(values=values[:, ~np.isin(self.columns, late)]) if late else body
+
+    def _split_at_once(self, block: Block) -> tuple[list[str], Sequence[int]] | None:
+        """The usual case: every line is a whole row, and no separator is quoted. Else None."""
+        mark = self.separator
+        if mark == " " or self.note or "\0" in block.text:
             return None
-        texts = [text.removesuffix(padding) for text in texts]
-    values = numbers.quickly(texts, width)
-    if values is None:
-        return None
-    return values, [cells for cells, _ in parts]
+        text = block.text.replace("\n", f"{mark}{_END}{mark}")
+        if '"' in text:
+            parts = text.split('"')
+            n_enclosed = min((mark + text).count(f'{mark}"'), text.count(f'"{mark}'))
+            if len(parts) != 2 * n_enclosed + 1 or mark in "".join(parts[1::2]):
+                return None
+            text = "".join(parts)
+        cells = text.split(mark)
+        cells.pop()
+        n_rows = block.text.count("\n")
+        if len(cells) != n_rows * self.stride or cells[self.stride - 1 :: self.stride].count(_END) != n_rows:
+            return None
+        if _ODD_START.search("\n".join(["", *cells[:: self.stride], ""])):
+            return None
+        if any(not marks.isdisjoint(map(str.strip, cells[at :: self.stride])) for at, marks in self.left_out.items()):
+            return None
+        return cells, range(block.number, block.number + n_rows)
+
+    def _split_by_line(self, block: Block) -> tuple[list[str], Sequence[int]]:
+        cells: list[str] = []
+        lines = array("i")
+        for line in block.lines():
+            if self.on_comment and line.is_comment:
+                self.on_comment(line)
+                continue
+            row = Row(line.number, split(line, self.separator))
+            if self._is_left_out(row) or (len(row.cells) != self.plan.width and self._is_note(line)):
+                continue
+            if self.note:
+                check_width(self.note, self.plan.width)
+            cells += row.cells[: self.plan.width]
+            cells.append(_END)
+            lines.append(line.number)
+        return cells, lines
+
+    def _is_left_out(self, row: Row) -> bool:
+        marks = [cell for column, cells in self.left_out.items() if (cell := row.cell(column).strip()) in cells]
+        self.dropped |= dict.fromkeys(marks)
+        self.plan.log.ignored.update(marks)
+        return bool(marks)
+
+    def _is_note(self, line: Line) -> bool:
+        """Whether a row of another width is prose, as below a table. Any other must fit but for empty cells."""
+        cells = split(line, self.separator)
+        if len(cells) < self.plan.width or "".join(cells[self.plan.width :]).strip():
+            row = to_row(line, self.separator)
+            if len(cells) < self.plan.width and _NOTE.match(row.cell(0)) and not any(map(is_number, row.cells)):
+                self.note = self.note or row
+                return True
+            check_width(row, self.plan.width)
+        return False
+
+    def _texts(self, column: int) -> Texts:
+        stripped: dict[str, int] = defaultdict(count_up().__next__)
+        recoded = np.array([stripped[name.strip()] for name in self.names[column]], np.int32)
+        return Texts(list(stripped), recoded[np.frombuffer(self.codes[column], np.intc)])
+
+    def _holds_text(self, column: int, body: Body) -> bool:
+        values = body.values[:, int((self.columns == column).argmax())]
+        is_bad = _is_bad(values)
+        if 0 < is_bad.sum() <= np.isfinite(values).sum():
+            row = int(is_bad.argmax())
+            raise self.numbers.fault(body.texts[column].cells()[row], body.line(row), column, self.plan.label(column))
+        return bool(is_bad.any())
 
 
-def _carefully(block: list[Line], layout: Layout, numbers: Numbers) -> tuple[Floats, list[list[str]]]:
-    rows = [to_row(line, numbers.separator) for line in block]
-    for row in rows:
-        check_width(row, layout.width)
-    return numbers.carefully(rows, layout.numbers), [row.cells for row in rows]
+def _is_bad(values: Floats) -> np.ndarray:
+    return (np.abs(values) > limits.MAX_VALUE) & (values != UNDETECTED)
 
 
 def check_width(row: Row, width: int) -> None:
@@ -106,18 +226,13 @@ def gene_ids(cells: Iterable[str]) -> tuple[str, ...]:
     return tuple(cell or UNNAMED for cell in cells)
 
 
-def check_length(text: str, line: int, column: int) -> None:
-    if len(text) > limits.MAX_NAME_LENGTH:
-        raise error_at(line, column, f"the text is longer than {limits.MAX_NAME_LENGTH:,} characters.")
-
-
 def check_samples(names: Sequence[str], places: Iterable[tuple[int, int]]) -> tuple[str, ...]:
     """Sample names, each at its (line, column), refused if one is blank or repeated."""
     seen: dict[str, tuple[int, int]] = {}
     for name, (line, column) in zip(names, places, strict=True):
         if not name:
             raise error_at(line, column, "the sample has no name. Give it one, or remove it.")
-        check_length(name, line, column)
+        limits.check_length(name, line, column, limits.MAX_NAME_LENGTH)
         if name in seen:
             first = f"line {seen[name][0]}, column {seen[name][1] + 1}"
             raise error_at(line, column, f"the sample name {quote(name)} is repeated (first at {first}).")

@@ -1,9 +1,9 @@
 """Lines, and how they split into cells."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from predictor.messages import error_at
@@ -18,6 +18,8 @@ GAPS = frozenset(
 )
 
 _NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+# However badly written: these are mistakes to report, and no sign of a column of text.
+_MEANT_AS_NUMBER = re.compile(r"[-+<>\N{MINUS SIGN}]? ?([0-9][0-9.,'\s]*|inf|infinity)|#[a-z/0]+[!?]", re.IGNORECASE)
 _MOST_CELLS = limits.MAX_GENES + limits.MAX_TEXT_COLUMNS
 
 
@@ -56,57 +58,52 @@ def is_number(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    """Whether a cell is text, as opposed to a gap or a number, however badly that is written."""
-    return not (is_gap(cell) or is_number(cell) or cell.lower().lstrip("+-") in ("inf", "infinity")) and any(
-        character.isalpha() for character in cell
-    )
+    """Whether a cell is text, as opposed to a gap or a number."""
+    return not (is_gap(cell) or is_number(cell) or _MEANT_AS_NUMBER.fullmatch(cell))
 
 
 def to_row(line: Line, separator: str) -> Row:
+    return Row(line.number, [cell.strip() for cell in split(line, separator)])
+
+
+def split(line: Line, separator: str) -> list[str]:
+    """The cells, unquoted but not stripped. A quote that does not enclose a whole cell is just a character."""
     if line.text.count(separator) > _MOST_CELLS * (8 if separator == " " else 2):
         raise error_at(line.number, None, f"there are more than {limits.MAX_GENES:,} columns, which is the limit.")
-    return Row(line.number, split(line.text, separator))
+    if '"' not in line.text:
+        return line.text.split(None if separator == " " else separator)
+    text = line.text.strip() if separator == " " else line.text
+    try:
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        padding = "" if separator == " " else " *+"
+        cells = re.findall(rf' *+(?:"((?:[^"]++|"")*+)"{padding}|([^{separator}]*+)){separator}', text + separator)
+        return [plain or quoted.replace('""', '"') for quoted, plain in cells]
 
 
-def split(text: str, separator: str) -> list[str]:
-    """The cells, unquoted and stripped. A quote that does not enclose a whole cell is just a character."""
-    if '"' not in text:
-        return text.split() if separator == " " else [cell.strip() for cell in text.split(separator)]
-    text = text.strip() if separator == " " else text
-    return [_unquote(*match) for match in _cell_pattern(separator).findall(text + separator)]
+def find_separator(lines: Sequence[Line]) -> str:
+    """A tab if half of the last lines have one. Else the mark that splits them evenly, and into the most numbers."""
+    lines = ([line for line in lines if not line.is_comment] or lines)[-20:]
+    texts = [re.sub(r'"[^"\t]*+"', _unmarked, line.text).strip(" ") for line in lines]
+    common = [mark for mark in SEPARATORS if 2 * sum(mark in text for text in texts) >= len(texts)]
+    if not common or "\t" in common:
+        return "\t"
+
+    def merit(mark: str) -> tuple[bool, int, bool, int]:
+        rows = [text.split(None if mark == " " else mark) for text in texts]
+        n_even = max(Counter(map(len, rows)).values())
+        cells = [cell.strip() for row in rows for cell in row[-100:]]
+        n_numbers = sum(map(is_number, cells))
+        is_numeric = 2 * n_numbers > len(cells)
+        is_even = n_even >= 0.8 * len(rows) and (is_numeric or mark != " ")  # any text has spaces
+        return is_even, n_numbers * is_numeric, mark != " ", n_even
+
+    return max(common, key=merit)
 
 
-def split_off(text: str, separator: str, count: int) -> tuple[list[str], str]:
-    """The first cells, as `split` gives them, and the rest of the line untouched."""
-    if separator != " " and '"' not in text:
-        *cells, rest = text.split(separator, count)
-        return [cell.strip() for cell in cells], rest
-    cells, position, pattern = [], 0, _cell_pattern(separator)
-    while len(cells) < count and (match := pattern.match(text, position)):
-        cells.append(_unquote(*match.groups("")))
-        position = match.end()
-    return cells, text[position:]
-
-
-@cache
-def _cell_pattern(separator: str) -> re.Pattern[str]:
-    padding = "" if separator == " " else " *+"
-    return re.compile(rf' *+(?:"((?:[^"]++|"")*+)"{padding}|([^{separator}]*+)){separator}')
-
-
-def _unquote(quoted: str, plain: str) -> str:
-    return (plain or quoted.replace('""', '"')).strip()
-
-
-def without_quoted(text: str) -> str:
-    """The text with a letter for each quoted stretch, whose marks are no separators."""
-    return re.sub(r'"[^"\t]*+"', "x", text)
-
-
-def common_separators(lines: Sequence[Line]) -> list[str]:
-    """The separators that split at least half of these lines, likeliest first."""
-    texts = [without_quoted(line.text)[:2000] for line in lines]
-    return [mark for mark in SEPARATORS if 2 * sum(len(split(text, mark)) > 1 for text in texts) >= len(texts)]
+def _unmarked(quoted: re.Match[str]) -> str:
+    """A stand-in for a quoted stretch, whose marks are no separators."""
+    return "0" if is_number(quoted[0][1:-1]) else "x"
 
 
 def usual_width(rows: Iterable[Row]) -> int:

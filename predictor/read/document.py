@@ -1,37 +1,34 @@
 """A text file or a worksheet as numbered lines, so that every format reads both."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
-from itertools import chain
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import IO, NamedTuple
 
 from predictor.errors import InputError
 from predictor.messages import error_at
-from predictor.read.cells import Line, Row, common_separators, is_number, split, to_row
+from predictor.read.cells import Line, Row, find_separator, to_row
 from predictor.read.text import NOT_TEXT, Source, open_text
-from predictor.read.workbook import is_workbook, sheet_lines
+from predictor.read.workbook import is_workbook, sheet_text
 
 _HEAD_LINES = 200
+_FEWEST_HEAD_LINES = 24
 _HEAD_CHARACTERS = 2**18
-_FEWEST_HEAD_LINES = 12
+_BLOCK_CHARACTERS = 2**17  # so that its cells stay in the processor's cache
 
 # Excel's hint at the separator, and the fence of a table pasted from a chat.
 _WRAPPING = re.compile(r'"?sep=."?[\t,;]*|```\w*')
 
 
-@contextmanager
-def open_lines(path: Source, limit: int, worth: Callable[[str], int], warnings: list[str]) -> Iterator[Iterator[Line]]:
-    """The lines of a file. In a workbook, the sheet is chosen by the `worth` of its cells."""
-    if is_workbook(path):
-        with closing(sheet_lines(path, limit, worth, warnings)) as texts:
-            yield _numbered(texts)
-    else:
-        with open_text(path, limit) as file:
-            yield _numbered(file)
+def open_table(
+    path: Source, limit: int, worth: Callable[[str], int], warnings: list[str]
+) -> AbstractContextManager[IO[str]]:
+    """A file as text. In a workbook, the sheet is chosen by the `worth` of its cells."""
+    return nullcontext(sheet_text(path, limit, worth, warnings)) if is_workbook(path) else open_text(path, limit)
 
 
-def _numbered(texts: Iterable[str]) -> Iterator[Line]:
-    for number, text in enumerate(texts, 1):
+def numbered_lines(texts: IO[str] | list[str], start: int = 1) -> Iterator[Line]:
+    for number, text in enumerate(texts, start):
         text = text.removesuffix("\n")
         if "\0" in text:
             raise InputError(NOT_TEXT) if number == 1 else error_at(number, None, "there is a null character.")
@@ -39,19 +36,29 @@ def _numbered(texts: Iterable[str]) -> Iterator[Line]:
             yield Line(number, text)
 
 
-class Document:
-    """The lines of a matrix that are not blank. `head` is a look ahead, from which the layout is worked out."""
+class Block(NamedTuple):
+    number: int  # of its first line
+    text: str  # whole lines, each with its end
 
-    def __init__(self, lines: Iterable[Line]) -> None:
-        self._rest = (line for line in lines if not line.is_blank)
+    def lines(self) -> list[Line]:
+        return [line for line in numbered_lines(self.text.split("\n"), self.number) if not line.is_blank]
+
+
+class Document:
+    """The text of a matrix. `head` is its next lines that are not blank, from which the layout is worked out."""
+
+    def __init__(self, file: IO[str], tick: Callable[[], object]) -> None:
+        self._file = file
+        self._tick = tick
+        self._lines = numbered_lines(file)
+        self._n_read = 0
+        self._end: str | None = None
+        self.has_ended = False
         self.head: list[Line] = []
-        self._look_ahead()
+        self.look_ahead()
         if not self.head:
             raise InputError("it is empty.")
-        self.separator = _find_separator(self.head)
-
-    def __iter__(self) -> Iterator[Line]:
-        return chain(self.head, self._rest)
+        self.separator = find_separator(self.head)
 
     def row(self, line: Line) -> Row:
         return to_row(line, self.separator)
@@ -62,22 +69,40 @@ class Document:
             raise InputError("it ends before the table of values begins.")
         line = self.head.pop(0)
         if len(self.head) < _FEWEST_HEAD_LINES:
-            self._look_ahead()
+            self.look_ahead()
         return self.row(line)
 
-    def _look_ahead(self) -> None:
-        size = 0
-        for line in self._rest:
-            self.head.append(line)
-            size += len(line.text)
-            if len(self.head) >= (_HEAD_LINES if size < _HEAD_CHARACTERS else 2 * _FEWEST_HEAD_LINES):
+    def look_ahead(self) -> None:
+        """Fill `head`, with fewer lines if they are long."""
+        self._tick()
+        size = sum(len(line.text) for line in self.head)
+        while not self.has_ended and len(self.head) < (_HEAD_LINES if size < _HEAD_CHARACTERS else _FEWEST_HEAD_LINES):
+            line = next(self._lines, None)
+            if line is None or self._is_end(line):
                 break
+            self._n_read = line.number
+            size += len(line.text)
+            if not line.is_blank:
+                self.head.append(line)
 
+    def end_at(self, tag: str) -> None:
+        """Make the line with this tag the end of the text. `has_ended` tells whether it was met."""
+        self._end = tag
+        self.head = self.head[: next((at for at, line in enumerate(self.head) if self._is_end(line)), None)]
 
-def _find_separator(head: list[Line]) -> str:
-    """A tab if the lines have one, else the separator that frees the most numbers."""
-    lines = ([line for line in head if not line.is_comment] or head)[-10:]
-    separators = common_separators(lines)
-    if not separators or "\t" in separators:
-        return "\t"
-    return max(separators, key=lambda mark: sum(sum(map(is_number, split(line.text[:2000], mark))) for line in lines))
+    def blocks(self) -> Iterator[Block]:
+        """All that is left of the text."""
+        if self.head:
+            texts = {line.number: line.text for line in self.head}
+            numbers = range(self.head[0].number, self.head[-1].number + 1)
+            yield Block(numbers[0], "".join(texts.get(number, "") + "\n" for number in numbers))
+        while not self.has_ended and (text := self._file.read(_BLOCK_CHARACTERS)):
+            self._tick()
+            block = Block(self._n_read + 1, (text + self._file.readline()).removesuffix("\n") + "\n")
+            self._n_read += block.text.count("\n")
+            end = next(filter(self._is_end, block.lines()), None) if self._end and self._end[0] in block.text else None
+            yield block._replace(text=block.text[: block.text.index(end.text)]) if end else block
+
+    def _is_end(self, line: Line) -> bool:
+        self.has_ended |= bool(self._end and line.text[:40].lstrip('"').lower().startswith(self._end))
+        return self.has_ended

@@ -34,13 +34,14 @@ class ReadingError(InputError):
 def preview_text(preview: Preview) -> str:
     """The preview as lines for a terminal."""
     columns = [[f"[{column['role']}]", column["name"], *column["cells"]] for column in preview["columns"]]
-    columns = [[_printable(cell) for cell in cells] for cells in columns]
+    columns = [[short(cell, 22) for cell in cells] for cells in columns]
     padded = [[cell.ljust(max(map(len, cells))) for cell in cells] for cells in columns]
     rows = ["  " + "  ".join(cells).rstrip() for cells in zip(*padded, strict=False)]
     heading = f"{preview['layout']} ({len(columns):,} of {preview['n_columns']:,} columns shown):"
     return "\n".join([heading, *rows, *preview["skipped"]])
 
 
-def _printable(cell: str) -> str:
-    text = "".join(character if character.isprintable() else "?" for character in cell)
-    return text if len(text) <= 18 else f"{text[:7]}...{text[-8:]}"
+def short(text: str, most: int = 60) -> str:
+    """Printable, and cut in the middle, since names often differ only at their ends."""
+    text = text if len(text) <= most else f"{text[: most // 2 - 2]}...{text[-(most // 2 - 1) :]}"
+    return "".join(character if character.isprintable() else "?" for character in text)

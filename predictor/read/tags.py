@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from predictor.messages import count, error_at
 from predictor.read import limits
-from predictor.read.cells import SEPARATORS, Line, Row, split, to_row, without_quoted
+from predictor.read.annotations import Columns, add_column
+from predictor.read.cells import SEPARATORS, Line, Row, find_separator, to_row
 from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN
-from predictor.read.table import Columns, add_column
 
 _TAG = re.compile(r' *"?#(NAME|CLASS|GROUP|VARIABLE)(?:S|ES)?(?: *")?(?=[\t,; ]|$)', re.IGNORECASE | re.ASCII)
 _VARIABLE = re.compile(r"(.{1,200}?)[\t,; \"]+(?:CATEGORICAL|NUMERIC|STRING)", re.IGNORECASE)
@@ -44,8 +44,8 @@ class Tags:
             raise error_at(line.number, 0, f"there is a second #{tag} line (first at line {self.rows[tag].number}).")
         else:
             # A tag typed by hand may not use the separator of the rows below it.
-            marks = without_quoted(rest).rstrip()
-            separator = next((mark for mark in (self.separator, *SEPARATORS) if mark in marks), self.separator)
+            is_alike = self.separator in rest.rstrip() or (len(rest.split()) < 2 and rest[:1] not in ",;")
+            separator = self.separator if is_alike else find_separator([Line(line.number, f"tag{rest}")])
             text = rest if rest.lstrip(" ").startswith(separator) or separator == " " else separator + rest
             self.rows[tag] = to_row(Line(line.number, f"#{tag}{text}"), separator)
         return True
@@ -56,7 +56,7 @@ class Tags:
             raise error_at(number, None, "expected a line such as #VARIABLE status CATEGORICAL{a,b} VALUES{a,a,b}.")
         if len(self.variables) >= limits.MAX_TEXT_COLUMNS:
             raise error_at(number, None, f"there are more than {limits.MAX_TEXT_COLUMNS:,} #VARIABLE lines.")
-        self.variables.append((name[1], Row(number, ["#VARIABLE", *split(values[1], ",")])))
+        self.variables.append((name[1], Row(number, ["#VARIABLE", *to_row(Line(number, values[1]), ",").cells])))
 
     def columns(self, numbers: Sequence[int], width: int) -> Columns:
         """The annotations of the samples that stand in the columns `numbers` of a table."""

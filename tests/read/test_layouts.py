@@ -53,10 +53,8 @@ def test_any_study_survives_any_layout(tmp_path_factory, study, layout, way):
 
 
 @pytest.mark.parametrize("way", [way for way in WAYS_TO_SAVE if way != "xlsx"])
-@pytest.mark.parametrize("with_pandas", [False, True])
-def test_the_fast_parsers_give_the_same_bits(tmp_path, monkeypatch, way, with_pandas):
-    monkeypatch.setattr("predictor.read.numbers.Numbers._has_pandas", lambda _: with_pandas)
-    monkeypatch.setattr("predictor.read.body._BLOCK_CHARACTERS", 5000)
+def test_every_block_gives_the_same_bits(tmp_path, monkeypatch, way):
+    monkeypatch.setattr("predictor.read.document._BLOCK_CHARACTERS", 5000)
     random = np.random.default_rng(1)
     values = random.normal(size=(900, 8)) * 10.0 ** random.integers(-20, 20, (900, 8))
     values[random.random(values.shape) < 0.02] = np.nan

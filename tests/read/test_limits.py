@@ -85,7 +85,7 @@ def test_a_workbook_bomb_is_refused_before_it_is_unpacked(tmp_path, end):
 def test_a_far_away_cell_does_not_make_a_workbook_huge(tmp_path):
     far = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
     content = changed_workbook(lambda xml: xml.replace(b"<v>1</v></c></row></sheetData>", b"<v>1</v></c></row>" + far))
-    with pytest.raises(InputError, match="line 1048576"):
+    with pytest.raises(InputError, match="row 1,048,576"):
         read(tmp_path, content)
 
 

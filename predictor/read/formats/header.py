@@ -1,143 +1,190 @@
 """Finding the header of a plain table, among titles, comments and tags."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from predictor.errors import InputError
-from predictor.read.cells import Row, is_gap, is_number, is_word, usual_width
-from predictor.read.document import Document
-from predictor.read.formats.columns import is_text_column
-from predictor.read.hints import Hints
-from predictor.read.names import bare, is_named, names_annotation
-from predictor.read.tags import Tags, has_tag
+import numpy as np
 
-_SAMPLED_CELLS = 50
-_LAST_TITLE_LINE = 100
+from predictor.errors import InputError
+from predictor.read.cells import Row, is_number, is_word, usual_width
+from predictor.read.document import Document
+from predictor.read.hints import Hints, Log
+from predictor.read.names import bare, is_named, measure_rank, names_annotation
+from predictor.read.numbers import to_floats
+from predictor.read.tags import Tags
+
+_SAMPLED_COLUMNS = 50
+_SAMPLED_ROWS = 12
+_MOST_HEADER_ROWS = 40
 
 
 class Top(NamedTuple):
     """What stands above the values."""
 
     header: Row | None  # with a cell for the corner, even if the file has none
-    annotations: list[Row]  # rows such as "Label, tumor, normal" right below the header
+    others: list[Row]  # further rows of the header, such as "Label, tumor, normal"
     rows: list[Row]  # the first rows of values, which are still in the document
 
 
-def read_top(document: Document, tags: Tags, hints: Hints) -> Top:
+class _Below(NamedTuple):
+    """The last rows of the look ahead, which show the shape of the table."""
+
+    rows: list[Row]
+    width: int
+    columns: list[int]  # some of those that hold numbers
+    has_numbers: bool
+
+    def cells(self, row: Row) -> list[str]:
+        """What a row has in the columns of numbers, gaps aside."""
+        cells = [row.cell(column) for column in self.columns]
+        return [cell for cell, value in zip(cells, to_floats(cells), strict=True) if not np.isnan(value)]
+
+    def spans(self, row: Row) -> bool:
+        return 2 * sum(bool(row.cell(column)) for column in self.columns) > len(self.columns)
+
+    def has_words(self, row: Row) -> bool:
+        cells = self.cells(row)
+        return bool(cells) and 2 * sum(np.isinf(to_floats([cell.replace(",", ".") for cell in cells]))) >= len(cells)
+
+
+def read_top(document: Document, tags: Tags, hints: Hints, log: Log) -> Top:
     """Take everything above the values from the document."""
-    comment = _take_comments(document, tags)
-    while not tags.rows and _starts_with_title(document, hints):
-        document.take()
-        comment = _take_comments(document, tags) or comment
-    rows = _first_rows(document)
+    comments = _take_comments(document, tags)
+    document.look_ahead()
+    rows = [document.row(line) for line in document.head if not line.is_comment]
     if not rows:
         raise InputError("there are no rows of values.")
-    header = None
-    if "NAME" not in tags.rows:
-        if _is_header(rows[0], rows[1:], hints):
-            header = _with_corner(document.take(), rows[1:])
-        elif comment and _is_commented_header(comment, rows):
-            header = comment
-    annotations: list[Row] = []
-    while (header or "NAME" in tags.rows) and len(annotations) < 20:
-        _take_comments(document, tags)
-        if not document.head or not _is_annotation(document.row(document.head[0]), hints):
+    below = _find_below(rows)
+    n_titles = _count_titles(rows, below, hints) if not tags.rows else 0
+    if n_titles:
+        log.skipped.append(f"Skipped the text above the table, down to line {rows[n_titles - 1].number}.")
+    for _ in range(n_titles):
+        document.take()
+        comments += _take_comments(document, tags)
+    above = rows[n_titles - 1] if n_titles else None
+    rows = rows[n_titles:]
+    stacked: list[Row] = []
+    if "NAME" not in tags.rows and _is_header(rows[0], below, hints):
+        stacked.append(_with_corner(rows.pop(0), below))
+        document.take()
+    header = None if stacked or "NAME" in tags.rows else _commented_header(comments, rows)
+    while (stacked or header or "NAME" in tags.rows) and rows and len(stacked) < _MOST_HEADER_ROWS:
+        if not _is_annotation(rows[0], hints) and not (
+            stacked and below.has_numbers and _has_only_words(rows[0], below)
+        ):
             break
-        annotations.append(document.take())
-    taken = {row.number for row in (header, *annotations) if row}
-    return Top(header, annotations, [row for row in rows if row.number not in taken])
+        _take_comments(document, tags)
+        stacked.append(rows.pop(0))
+        document.take()
+    if not header and "NAME" not in tags.rows and stacked:
+        header = max(stacked, key=lambda row: _header_merit(row, below, hints))
+        stacked.remove(header)
+        header = _with_measures(header, [*filter(None, [above]), *stacked], below)
+    _take_comments(document, tags)
+    return Top(header, stacked, rows)
 
 
-def _first_rows(document: Document, most: int | None = None) -> list[Row]:
-    return [document.row(line) for line in [line for line in document.head if not line.is_comment][:most]]
-
-
-def _take_comments(document: Document, tags: Tags) -> Row | None:
-    """Take the `#` lines at the front, and return the one likeliest to be a header."""
+def _take_comments(document: Document, tags: Tags) -> list[Row]:
+    """Take the `#` lines at the front, and return the one likeliest to be a header, if any."""
     comments: list[Row] = []
     while document.head and document.head[0].is_comment:
         is_tag = tags.add(document.head[0])
         row = document.take()
         if not is_tag and row.filled_width > 1:
             comments = [max([row, *comments], key=lambda row: (row.cells[0] == "#", row.filled_width))]
-    return comments[0] if comments else None
+    return comments
 
 
-def _is_commented_header(comment: Row, rows: list[Row]) -> bool:
-    widest = max(row.filled_width for row in rows)
-    is_corner = comment.cells[0] == "#" or is_named(comment.cells[0], "gene")
-    return is_corner and widest <= comment.filled_width <= usual_width(rows)
+def _commented_header(comments: list[Row], rows: list[Row]) -> Row | None:
+    for comment in comments[::-1]:
+        is_corner = comment.cells[0] == "#" or is_named(comment.cells[0], "gene")
+        if is_corner and max(row.filled_width for row in rows) <= comment.filled_width <= usual_width(rows):
+            return comment
+    return None
 
 
-def _starts_with_title(document: Document, hints: Hints) -> bool:
-    """A title is text that does not fit the table, with the header or the tags still to come."""
-    rows = _first_rows(document, 12)
-    if len(rows) < 2 or rows[0].number > _LAST_TITLE_LINE or _has_values(rows[0]):
-        return False
-    width, filled = usual_width(rows[:0:-1]), sum(map(bool, rows[0].cells))
-    is_prose = document.separator == " " and rows[0].filled_width > width
-    if rows[0].filled_width >= max(width - 1, 2) and not is_prose:
-        return False
-    if any(has_tag(line) and line.number < rows[-1].number for line in document.head):
-        return rows[0].filled_width == 1 or document.separator == " "
-    for index, row in enumerate(rows[1:-1], 1):
-        if not _is_annotation(row, hints) and row.filled_width > 1 and _is_header(row, rows[index + 1 :], hints):
-            return not any(map(is_number, row.cells)) or filled < sum(map(bool, row.cells)) - 1
-        if any(map(is_number, row.cells[1:])) and len(row.cells) == width:
+def _find_below(rows: list[Row]) -> _Below:
+    width = usual_width(rows[len(rows) // 2 :][::-1])
+    last = [row for row in rows[1:] or rows if len(row.cells) == width][-_SAMPLED_ROWS:] or rows
+    sampled = range(1, width, max(width // _SAMPLED_COLUMNS, 1) | 1)  # an odd step, since columns may alternate
+    tallies = {at: [(is_number(row.cell(at)), is_word(row.cell(at))) for row in last] for at in sampled}
+    columns = [at for at, tally in tallies.items() if any(n for n, _ in tally) and sum(n - w for n, w in tally) >= 0]
+    return _Below(last, width, columns or list(sampled), bool(columns))
+
+
+def _count_titles(rows: list[Row], below: _Below, hints: Hints) -> int:
+    """A title is a line that does not span the table, or is one word throughout, with the header still to come."""
+    for index, row in enumerate(rows[:-1]):
+        whole = _with_corner(row, below)
+        following = rows[index + 1]
+        is_ragged = row.filled_width > below.width or (len(below.columns) < 2 and whole is not row)
+        if below.spans(whole) and not (is_ragged and below.spans(following) and below.has_words(following)):
+            if _is_header(row, below, hints):
+                return index
             break
-    return rows[0].filled_width == 1 and width > 2
+    # With no header, a row that is mostly empty is a gene.
+    return next((index for index, row in enumerate(rows) if row.filled_width > 1), 0) if below.width > 2 else 0
 
 
-def _has_values(row: Row) -> bool:
-    cells = row.cells[1:][-_SAMPLED_CELLS:]
-    return len(cells) > 2 and 2 * sum(map(is_number, cells)) > len(cells)
-
-
-def _is_header(row: Row, below: list[Row], hints: Hints) -> bool:
+def _is_header(row: Row, below: _Below, hints: Hints) -> bool:
     """Whether a row holds names. Names that are numbers need some other sign."""
-    if not below:
+    if below.rows[0] is row:
         return not any(map(is_number, row.cells))
-    if not row.cell(0) or is_named(row.cell(0), "gene", "sample", "patient"):
+    if not row.cell(0) or is_named(row.cell(0), "gene", "sample", "patient") or below.has_words(row):
         return True
-    columns = [
-        column
-        for column in range(1, len(row.cells))[-_SAMPLED_CELLS:]
-        if row.cells[column] and 2 * sum(is_word(other.cell(column)) for other in below[:10]) <= len(below[:10])
-    ]
-    names = [row.cells[column] for column in columns if not is_gap(row.cells[column])]
-    if len(row.cells) == usual_width(below) - 1 and (len(row.cells) == 1 or all(map(is_number, row.cells))):
+    if len(row.cells) == below.width - 1 and (len(row.cells) == 1 or all(map(is_number, row.cells))):
         return True
-    if 2 * sum(not is_number(name) for name in names) >= max(len(names), 1):
-        return True
-    return _are_numbered_samples(names, [other.cell(column) for other in below[:10] for column in columns], hints)
-
-
-def _are_numbered_samples(names: list[str], values: list[str], hints: Hints) -> bool:
+    names = [cell for cell in row.cells[1:][-_SAMPLED_COLUMNS:] if cell]
     if len(set(names)) < max(len(names), 2) or not all(name.isdecimal() or is_word(name) for name in names):
         return False
     numbers = [int(name) for name in names if name.isdecimal() and len(name) < 30]
+    values = [cell for other in below.rows for cell in below.cells(other)]
     return (
         any(name[0] == "0" and len(name) > 1 for name in names)
-        or sum(name in hints.samples or name in hints.genes for name in names) > 0.8 * len(names)
+        or sum(name in hints.samples.exact or name in hints.genes for name in names) > 0.8 * len(names)
         or (len(numbers) > 3 and all(after == before + 1 for before, after in pairwise(numbers)))
         or (len(numbers) > 3 and sum("." in value or "," in value for value in values) > 0.8 * len(values))
     )
 
 
-def _with_corner(header: Row, below: list[Row]) -> Row:
-    """R's `write.table` leaves out the corner cell, so its header is one cell short."""
-    lacks_corner = (
-        below
-        and header.cell(0)
-        and (not is_named(header.cell(0), "gene") or is_text_column(below, 1))
-        and usual_width(below) > len(header.cells)
-        and any(row.cell(header.filled_width) for row in below if len(row.cells) == usual_width(below[:20]))
-    )
-    return Row(header.number, ["", *header.cells]) if lacks_corner else header
+def _has_only_words(row: Row, below: _Below) -> bool:
+    cells = below.cells(row)
+    return 2 * len(cells) > len(below.columns) > 1 and sum(map(is_word, cells)) > 0.8 * len(cells)
 
 
 def _is_annotation(row: Row, hints: Hints) -> bool:
     name = row.cell(0)
     if is_named(name, "class") or (hints.class_column and bare(name) and bare(name) == bare(hints.class_column)):
         return True
-    return names_annotation(name) and all(is_word(cell) or cell.isdecimal() or is_gap(cell) for cell in row.cells)
+    return names_annotation(name) and not any(is_number(cell) and not cell.isdecimal() for cell in row.cells)
+
+
+def _header_merit(row: Row, below: _Below, hints: Hints) -> tuple[bool, int, bool, bool]:
+    """Of several rows above the values, the header is the one with known names, or else with distinct ones."""
+    cells = below.cells(row)
+    is_distinct = len(set(cells)) >= 0.9 * len(cells) and not _is_annotation(row, hints)
+    is_listed = is_distinct and hints.samples.share(cells) > 0.5
+    return is_listed, hints.count_genes(cells), is_distinct, is_named(row.cell(0), "gene", "sample")
+
+
+def _with_measures(header: Row, others: list[Row], below: _Below) -> Row:
+    """Join a row of samples, each above several columns, to the row of their measures."""
+    for upper, lower in pairwise(sorted([header, *others])):
+        cells = below.cells(lower)
+        if header in (upper, lower) and 2 * len(set(cells)) <= len(cells) and any(map(measure_rank, cells)):
+            samples = accumulate(map(upper.cell, range(len(lower.cells))), lambda last, cell: cell or last)
+            joined = [f"{sample} {cell}".strip() for sample, cell in zip(samples, lower.cells, strict=True)]
+            return Row(lower.number, [lower.cells[0] or upper.cells[0], *joined[1:]])
+    return header
+
+
+def _with_corner(header: Row, below: _Below) -> Row:
+    """R's `write.table` leaves out the corner cell, so its header is one cell short."""
+    has_second_ids = sum(is_word(row.cell(1)) for row in below.rows) > len(below.rows) / 2
+    lacks_corner = (
+        header.cell(0)
+        and (not is_named(header.cell(0), "gene") or has_second_ids)
+        and below.width > len(header.cells)
+        and any(row.cell(header.filled_width) for row in below.rows)
+    )
+    return Row(header.number, ["", *header.cells]) if lacks_corner else header

@@ -1,93 +1,75 @@
-"""A table with one gene per row, under a header, `#NAME` and `#CLASS` lines, or nothing.
-
-This covers R's and pandas' output, featureCounts, htseq and Babelomics.
-"""
-
-from collections.abc import Iterator
+"""A table under a header, `#NAME` and `#CLASS` lines, or nothing, whichever way round it is."""
 
 from predictor.errors import InputError
-from predictor.messages import count, error_at, listing, quote
-from predictor.read.body import Layout, check_width, gene_ids, header_samples, read_body
+from predictor.messages import error_at, quote
+from predictor.read.annotations import Columns, add_column
+from predictor.read.body import check_width, header_samples, read_body
 from predictor.read.cells import Line, Row, is_gap, is_number, usual_width
 from predictor.read.document import Document
-from predictor.read.formats import samples_in_rows
-from predictor.read.formats.columns import are_numbered_alike, id_column, is_text_column
-from predictor.read.formats.counts import drop_summary_rows
+from predictor.read.formats import genes_in_rows, long, samples_in_rows
 from predictor.read.formats.header import Top, read_top
-from predictor.read.hints import Hints
+from predictor.read.formats.summary_rows import STAR_ROWS, control_marks, drop_summary_rows
+from predictor.read.hints import Hints, Log
 from predictor.read.names import is_named
-from predictor.read.table import Table, add_column
+from predictor.read.plan import Plan
+from predictor.read.table import Table
 from predictor.read.tags import Tags, tag_columns
 
+_STAR_HEADER = ["gene", "unstranded", "stranded_first", "stranded_second"]  # which STAR itself leaves out
 
-def read(document: Document, hints: Hints) -> Table:
+
+def read(document: Document, hints: Hints, log: Log) -> tuple[Table, Plan]:
     tags = Tags(document.separator)
-    top = read_top(document, tags, hints)
+    top = read_top(document, tags, hints, log)
     if not top.rows:
         raise InputError("there are no rows of values below the header.")
-    skipped: list[int] = []
-    lines = _value_lines(document, tags, skipped)
-    if top.header and not tags.rows and not top.annotations and samples_in_rows.matches(top.header, top.rows, hints):
-        return samples_in_rows.read(lines, document.separator, top.header, top.rows, hints)
-
-    layout = _layout(top, tags, hints)
-    body = read_body(lines, document.separator, layout)
-    columns = tags.columns(layout.numbers, layout.width)
-    for row in top.annotations:
-        check_width(row, layout.width)
-        add_column(columns, row.cells[0], map(row.cell, layout.numbers))
-    warnings, remarks = _about_text_columns(top, layout, hints.has_labels or bool(columns))
-    if skipped:
-        warnings += (f"Rows of numbers that start with # were skipped as comments, first at line {skipped[0]}.",)
-    samples = _samples(top, tags, layout)
-    return drop_summary_rows(Table(body.values.T, gene_ids(body.texts[0]), samples, columns, warnings, remarks=remarks))
-
-
-def _value_lines(document: Document, tags: Tags, skipped: list[int]) -> Iterator[Line]:
-    """The lines that are no comments. Comments that look like genes are noted in `skipped`."""
-    for line in document:
-        if not line.is_comment:
-            yield line
-        elif not tags.add(line) and not skipped:
-            cells = document.row(line).cells[1:]
-            if len(cells) > 1 and all(map(is_number, cells)):
-                skipped.append(line.number)
-
-
-def _layout(top: Top, tags: Tags, hints: Hints) -> Layout:
     width = _width(top, tags)
-    names = top.header or tags.rows.get("NAME")
-    names = names if names and names.filled_width == width else Row(0, [])
-    ids = id_column(names, top.rows)
-    if ids is None:
-        cause = f"expected a gene's id, but {quote(top.rows[0].cell(0))} looks like a value. Put the ids first."
-        raise error_at(top.rows[0].number, 0, cause)
-
-    classes = tags.rows.get("CLASS", Row(0, []))
-
-    def is_text(column: int) -> bool:
-        name, before = names.cell(column), names.cell(column - 1)
-        if is_named(name, "about gene") or (is_named(name, "position") and is_named(before, "about gene", "position")):
-            return True
-        # A column that is known to be a sample is no description, however bad its values.
-        has_label = classes.filled_width == width and not is_gap(classes.cell(column))
-        is_sample = has_label or name in hints.samples or _is_one_of_a_series(name, names)
-        return not is_sample and is_text_column(top.rows, column)
-
-    start, stop = (ids + 1, width) if ids < 2 else (0, width)
-    while start < stop and is_text(start):
-        start += 1
-    while start < stop and is_text(stop - 1):
-        stop -= 1
-    if start >= stop or start <= ids < stop:
-        row = top.rows[0]
-        cause = f"expected a gene's id and then its values, but found {listing(row.cells, 4)}."
-        raise error_at(row.number, None, f"{cause} Is this the expression matrix?")
-    return Layout(width, range(start, stop), (ids,))
+    header = top.header or tags.rows.get("NAME")
+    if not header and not tags.rows and width == len(_STAR_HEADER) and top.rows[0].cell(0) == STAR_ROWS[0]:
+        header = Row(0, _STAR_HEADER)
+    plan = Plan(header if header and header.filled_width == width else Row(0, []), top.rows, width, hints, log)
+    may_turn = top.header is not None and not tags.rows and not hints.samples_in
+    if may_turn and (keys := long.find_keys(plan)):
+        return long.read(document, plan, *keys), plan
+    # Olink gives each column several ids, one above the other.
+    has_stacked_ids = sum(is_named(row.cell(0), "gene") for row in [plan.header, *top.others]) > 1
+    if hints.samples_in == "rows" and not top.header:
+        raise InputError("with one sample per row, it needs a header that names the genes.", "samples_in")
+    if hints.samples_in == "rows" or (may_turn and has_stacked_ids and hints.samples.share(plan.names) < 0.5):
+        return samples_in_rows.read(document, plan), plan
+    has_class_row = any(is_named(row.cell(0), "class", "outcome") for row in top.others)
+    if may_turn and not has_class_row and samples_in_rows.matches(plan):
+        return samples_in_rows.read(document, plan), plan
+    return _read_genes_in_rows(document, plan, top, tags), plan
 
 
-def _is_one_of_a_series(name: str, header: Row) -> bool:
-    return 2 * sum(are_numbered_alike(name, other) for other in header.cells) > max(header.filled_width, 2)
+def _read_genes_in_rows(document: Document, plan: Plan, top: Top, tags: Tags) -> Table:
+    classes = [row for row in (tags.rows.get("CLASS"), *top.others) if row and row.filled_width == plan.width]
+    classes = [row for row in classes if is_named(row.cell(0), "class")]
+    labelled = {column for row in classes for column in range(1, plan.width) if not is_gap(row.cell(column))}
+    genes_in_rows.assign(plan, labelled if labelled or tags.rows or tags.variables else None)
+    commented: list[int] = []
+
+    def on_comment(line: Line) -> None:
+        if not tags.add(line) and not commented:
+            cells = document.row(line).cells[1:]
+            commented.extend([line.number] if len(cells) > 1 and all(map(is_number, cells)) else [])
+
+    body = read_body(document, plan, on_comment, control_marks(plan))
+    if commented:
+        warning = f"Rows of numbers that start with # were skipped as comments, first at line {commented[0]}."
+        plan.log.warnings.append(warning)
+    places = list(plan.values)
+    columns: Columns = tags.columns(places, plan.width)
+    for row in top.others:
+        check_width(row, plan.width)
+        add_column(columns, row.cells[0] or f"line {row.number}", map(row.cell, places))
+    genes, samples = genes_in_rows.names(plan, body)
+    if names := tags.rows.get("NAME"):
+        samples = header_samples(names, tag_columns(names, places, plan.width))
+    if not columns and not plan.hints.has_labels and not plan.hints.genes and not plan.hints.samples_in:
+        _warn_of_classes(plan)
+    return drop_summary_rows(Table(body.values.T, genes, samples, columns), plan)
 
 
 def _width(top: Top, tags: Tags) -> int:
@@ -106,24 +88,12 @@ def _width(top: Top, tags: Tags) -> int:
     return widest
 
 
-def _samples(top: Top, tags: Tags, layout: Layout) -> tuple[str, ...]:
-    if names := tags.rows.get("NAME"):
-        return header_samples(names, tag_columns(names, layout.numbers, layout.width))
-    return header_samples(top.header, layout.numbers) if top.header else ()
-
-
-def _about_text_columns(top: Top, layout: Layout, has_labels: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Warnings and remarks."""
-    unused = [at for at in range(1, layout.width) if at not in layout.numbers and at not in layout.texts]
-    if not unused:
-        return (), ()
-    names = {column: top.header.cell(column) if top.header else f"column {column + 1}" for column in unused}
-    remark = f"Not samples, but notes on the genes: {count(len(unused), 'column')}, {listing(names.values())}."
-    warnings = tuple(
-        f"The column {quote(name)} holds text, so it was not read as a sample. If it holds the classes of samples "
-        "in rows, name it as the class column."
-        for column, name in names.items()
-        if not is_named(name, "about gene", "position")
-        and (column > layout.numbers[-1] or (not has_labels and samples_in_rows.has_classes(top.rows, column)))
-    )
-    return warnings[:3], (remark,)
+def _warn_of_classes(plan: Plan) -> None:
+    """A table with no labels but a column of repeated words may be the wrong way round."""
+    for column in plan.skipped:
+        if samples_in_rows.has_classes(plan, column) and not is_named(plan.names[column], "about gene"):
+            plan.log.warnings.append(
+                f"The column {quote(plan.label(column))} holds text, so it was not read as a sample. If it holds the "
+                "classes of samples in rows, name it as the class column."
+            )
+            return

@@ -11,13 +11,13 @@ from predictor.read.table import Columns, Table
 _REPLACED = "class in the data file"
 
 
-def add_labels(table: Table, lines: list[Line]) -> Table:
+def add_labels(table: Table, lines: list[Line], cls_codes: str | None) -> Table:
     """The table with the labels file's columns, which go before the matrix's own."""
     filled = [line for line in lines if not line.is_blank]
     if not filled:
         raise InputError("it is empty.")
     if cls.matches(filled):
-        labelled = replace(table, columns=cls.read(filled, len(table.values)))
+        labelled = replace(table, columns=cls.read(filled, len(table.values), cls_codes))
     elif tagged.matches(filled):
         labelled = tagged.read(filled, table)
     elif listed.matches(filled, table):

@@ -3,7 +3,7 @@
 from predictor.errors import InputError
 from predictor.messages import count
 from predictor.read.cells import SEPARATORS, Line, to_row
-from predictor.read.labels.join import loose
+from predictor.read.matching import loose
 from predictor.read.names import CLASS_COLUMN, is_named
 from predictor.read.table import Columns, Table
 

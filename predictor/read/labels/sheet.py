@@ -8,8 +8,9 @@ from predictor.errors import InputError
 from predictor.messages import error_at, quote
 from predictor.read import limits
 from predictor.read.body import check_width
-from predictor.read.cells import Line, Row, common_separators, is_word, to_row, usual_width
-from predictor.read.labels.join import join, loose, no_match
+from predictor.read.cells import Line, Row, find_separator, is_word, to_row, usual_width
+from predictor.read.labels.join import join, no_match
+from predictor.read.matching import Known, match_names
 from predictor.read.names import CLASS_COLUMN, is_named
 from predictor.read.table import Columns, Table, add_column
 
@@ -33,21 +34,22 @@ def read(lines: list[Line], table: Table) -> Table:
     if not table.samples:
         raise InputError("a sample sheet is joined by name, but the matrix has no header with the samples' names.")
     rows = _rows(lines)
-    known = set(map(loose, table.samples))
+    known = Known(table.samples)
     rows = _turned(rows) if _lies_across(rows, known) else rows
     if max(row.filled_width for row in rows) > limits.MAX_TEXT_COLUMNS:
         raise InputError(f"it has more than {limits.MAX_TEXT_COLUMNS:,} columns. Is this the labels file?")
     ids = _id_column(rows, table, known)
+    known = Known(match_names(table.samples, {row.cell(ids) for row in rows} - {""}).values())
     header, rows = _split_header(rows, ids, known)
     width = header.filled_width
     by_name: dict[str, Row] = {}
     for row in rows:
         if header.number and row.filled_width > len(header.cells):
             check_width(row, len(header.cells))
-        if header.number and 1 < len(row.cells) < width and loose(row.cell(ids)) in known:
+        if header.number and 1 < len(row.cells) < width and row.cell(ids) in known:
             check_width(row, width)  # a cell lost from the middle would shift the others
         first = by_name.setdefault(row.cell(ids), row)
-        if row.cell(ids) and loose(row.cell(ids)) in known and first.cells[:width] != row.cells[:width]:
+        if row.cell(ids) and row.cell(ids) in known and first.cells[:width] != row.cells[:width]:
             cause = f"the sample {quote(row.cell(ids))} is repeated with other values (first at line {first.number})."
             raise error_at(row.number, ids, cause)
     by_name.pop("", None)
@@ -63,16 +65,10 @@ def read(lines: list[Line], table: Table) -> Table:
 
 def _rows(lines: list[Line]) -> list[Row]:
     lines = [line for line in _whole_rows(lines) if not line.is_blank]
-    sampled = [line for line in lines if not line.is_comment][-50:] or lines[-50:]
-    separator = max(common_separators(sampled) or ["\t"], key=lambda mark: _regularity(sampled, mark))
+    separator = find_separator(lines)
     if sum(line.text.count(separator) + 1 for line in lines) > _MOST_CELLS:
         raise InputError(f"it has more than {_MOST_CELLS:,} cells. Is this the labels file?")
     return [to_row(line, separator) for line in lines]
-
-
-def _regularity(lines: list[Line], separator: str) -> tuple[bool, bool, int]:
-    widths = Counter(len(to_row(line, separator).cells) for line in lines)
-    return separator == "\t", separator != " ", max(widths.values(), default=0)
 
 
 def _whole_rows(lines: list[Line]) -> Iterator[Line]:
@@ -89,15 +85,15 @@ def _whole_rows(lines: list[Line]) -> Iterator[Line]:
         index += taken
 
 
-def _named(texts: list[str], known: set[str]) -> int:
-    return len(known.intersection(map(loose, texts)))
+def _named(texts: list[str], known: Known) -> int:
+    return len(match_names(list(known.exact), set(texts) - {""}))
 
 
-def _lies_across(rows: list[Row], known: set[str]) -> bool:
+def _lies_across(rows: list[Row], known: Known) -> bool:
     """Whether the samples' names stand in the first row."""
     across = _named(rows[0].cells, known)
     return (
-        across > max(len(known) / 2, 1)
+        across > max(len(known.exact) / 2, 1)
         and across > _named([row.cell(0) for row in rows], known)
         and (all(_named(row.cells, known) < across for row in rows[1:4]))
     )
@@ -111,14 +107,15 @@ def _turned(rows: list[Row]) -> list[Row]:
     return [Row(rows[0].number, [row.cell(column) for row in rows]) for column in range(rows[0].filled_width)]
 
 
-def _id_column(rows: list[Row], table: Table, known: set[str]) -> int:
+def _id_column(rows: list[Row], table: Table, known: Known) -> int:
     """The column that names the most samples. Where row numbers or ages could pass for names, the heading decides."""
     exact = set(table.samples)
 
-    def merit(column: int) -> tuple[int, bool, int]:
+    def merit(column: int) -> tuple[int, bool, int, int]:
         texts = [row.cell(column) for row in rows]
         is_headed = any(is_named(text, "sample") for text in texts[:3])
-        return _named(texts, known), is_headed, len(exact.intersection(texts))
+        n_whole = sum(text in known for text in set(texts))
+        return _named(texts, known), is_headed, n_whole, len(exact.intersection(texts))
 
     ids = max(range(usual_width(rows[::-1])), key=merit, default=0)
     if not merit(ids)[0]:
@@ -126,10 +123,10 @@ def _id_column(rows: list[Row], table: Table, known: set[str]) -> int:
     return ids
 
 
-def _split_header(rows: list[Row], ids: int, known: set[str]) -> tuple[Row, list[Row]]:
+def _split_header(rows: list[Row], ids: int, known: Known) -> tuple[Row, list[Row]]:
     """The header, made up if there is none, and the rows below it."""
-    first = next(index for index, row in enumerate(rows) if loose(row.cell(ids)) in known)
-    below = [row for row in rows[first:] if not row.cell(0).startswith("#") or loose(row.cell(ids)) in known]
+    first = next(index for index, row in enumerate(rows) if row.cell(ids) in known)
+    below = [row for row in rows[first:] if not row.cell(0).startswith("#") or row.cell(ids) in known]
     width = usual_width(below)
     above = [row for row in rows[:first] if not row.cell(0).startswith("#") or len(row.cells) == width]
     above = [_with_corner(row, width, ids) for row in above]
