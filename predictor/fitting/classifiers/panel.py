@@ -222,6 +222,7 @@ PANEL = AssayClassifier(
     levels=_levels,
     score=_score,
     support=_support,
+    formula=linear.formula,  # on the logs: the amount of RNA cancels
     shapes=linear.SHAPES | dict.fromkeys(("usual_levels", "gap_levels", "pseudo_shares", "references"), ("features",)),
     is_sound=lambda parameters, n_classes, n_features: bool((parameters["pseudo_shares"] > 0).all()),
 )
