@@ -1,33 +1,23 @@
 """Which gene each measured id stands for, and which gene sets are tested."""
 
-import hashlib
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from predictor.biology import human
+from predictor.biology.files import read_lines
 from predictor.biology.gaf import is_gaf, parse_gaf
 from predictor.biology.gene_map import parse_gene_map
 from predictor.biology.gene_sets import GeneSets
 from predictor.biology.gmt import parse_gmt
+from predictor.biology.ids import Naming, name_genes
 from predictor.biology.obo import Ontology, parse_obo
 from predictor.errors import InputError
-from predictor.messages import reading
-from predictor.read.text import read_text
+from predictor.read.text import checksum
 
 Parsed = TypeVar("Parsed")
-
-# Unpacked. The human GAF has about a third of this.
-MOST_BYTES = 500 * 10**6
-
-_ENSEMBL_VERSION = re.compile(r"^(ENS[A-Z]*\d{11})\.\d+$")
-
-
-class Naming(NamedTuple):
-    genes: list[str | None]  # for each measured id its gene, or None for a probe that the map lacks
-    is_human: bool  # if so, Entrez and Ensembl ids have become symbols
 
 
 @dataclass(frozen=True)
@@ -50,16 +40,7 @@ class Annotation:
 
     def name(self, ids: Sequence[str]) -> Naming:
         """The genes that the ids of a whole matrix stand for."""
-        mapped = ids if self.gene_map is None else [self.gene_map.get(probe) for probe in ids]
-        genes = [gene and without_version(gene) for gene in mapped]
-        if not human.are_human({gene for gene in genes if gene}):
-            return Naming(genes, is_human=False)
-        symbols = human.symbols()
-        return Naming([gene and symbols.get(gene, gene) for gene in genes], is_human=True)
-
-
-def without_version(gene: str) -> str:
-    return _ENSEMBL_VERSION.sub(r"\1", gene) if gene.startswith("ENS") else gene
+        return name_genes(ids, self.gene_map)
 
 
 def read_annotation(
@@ -71,30 +52,24 @@ def read_annotation(
     if ontology is not None and gene_sets is None:
         raise InputError("An ontology is used only with gene sets in GAF form. Add the GAF.", "gene_sets")
 
-    def read(option: str, parse: Callable[[str], Parsed]) -> Parsed | None:
-        if option not in paths:
-            return None
-        with reading(paths[option].name, option):
-            return parse(read_text(paths[option], MOST_BYTES))
+    def read(option: str, parse: Callable[[Iterable[str]], Parsed]) -> Parsed | None:
+        return read_lines(paths[option], option, parse) if option in paths else None
 
     terms = read("ontology", parse_obo)
     return Annotation(
-        read("gene_sets", lambda text: parse_gene_sets(text, terms)),
+        read("gene_sets", lambda lines: parse_gene_sets(lines, terms)),
         read("gene_map", parse_gene_map),
-        {option: {"name": path.name, "sha256": _checksum(path)} for option, path in paths.items()},
+        {option: {"name": path.name, "sha256": checksum(path)} for option, path in paths.items()},
     )
 
 
-def parse_gene_sets(text: str, ontology: Ontology | None) -> GeneSets:
-    if is_gaf(text):
+def parse_gene_sets(lines: Iterable[str], ontology: Ontology | None) -> GeneSets:
+    rest = iter(lines)
+    top = list(islice(rest, 3))
+    if is_gaf("".join(top)):
         if ontology is None:
             raise InputError("a GAF needs its ontology too. Add an OBO file such as go-basic.obo.", "ontology")
-        return parse_gaf(text, ontology)
+        return parse_gaf(chain(top, rest), ontology)
     if ontology is not None:
         raise InputError("it is not a GAF, and only a GAF goes with an ontology.")
-    return parse_gmt(text)
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return parse_gmt(chain(top, rest))

@@ -7,9 +7,10 @@ import numpy as np
 
 from predictor.arrays import Array, Ints
 from predictor.biology import human
-from predictor.biology.annotation import Annotation, Naming, without_version
+from predictor.biology.annotation import Annotation
 from predictor.biology.fisher import benjamini_hochberg, fisher_greater
 from predictor.biology.gene_sets import GeneSets
+from predictor.biology.ids import Naming, human_symbols, without_version
 
 # A set with fewer measured genes can hardly reach significance, and would only weaken the correction.
 FEWEST_MEASURED = 3
@@ -48,7 +49,7 @@ def enrich(annotation: Annotation, naming: Naming, signature: Ints, measured: Ar
     sets = annotation.gene_sets or human.gene_ontology()
     set_genes = sets.genes
     if annotation.gene_sets and naming.is_human:
-        symbols = human.symbols()
+        symbols = human_symbols()
         set_genes = [symbols.get(gene, gene) for gene in map(without_version, set_genes)]
     elif annotation.gene_sets:
         set_genes = [without_version(gene) for gene in set_genes]

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
+from predictor.biology.files import Kept
 from predictor.biology.gene_sets import GeneSets, check_size, from_members
 from predictor.biology.obo import Ontology
 from predictor.errors import InputError
@@ -18,20 +20,26 @@ def is_gaf(text: str) -> bool:
     return bool(re.match(r"\s*(!|([^\t\n]*\t){4}GO:\d{7}\t)", text))
 
 
-def parse_gaf(text: str, ontology: Ontology) -> GeneSets:
+def parse_gaf(lines: Iterable[str], ontology: Ontology) -> GeneSets:
     """Each term's genes, those of its descendants included."""
     direct: dict[str, set[str]] = defaultdict(set)
     owners: dict[str, set[str]] = defaultdict(set)
-    for number, line in enumerate(text.split("\n"), 1):
+    kept = Kept()
+    for number, line in enumerate(lines, 1):
         if not line.strip() or line.startswith("!"):
             continue
-        cells = line.split("\t")
+        cells = line.rstrip("\n").split("\t")
         if len(cells) < _COLUMNS:
             raise error_at(number, None, f"a GAF line has at least {_COLUMNS} columns, not {len(cells)}.")
-        gene, term = cells[_SYMBOL] or cells[_ID], ontology.current.get(cells[_TERM], cells[_TERM])
+        gene = cells[_SYMBOL] or cells[_ID]
+        term = ontology.current.get(cells[_TERM], cells[_TERM])
         if "NOT" not in cells[_QUALIFIER].split("|") and term in ontology.names and term not in ontology.obsolete:
-            direct[gene].add(term)
+            if term not in direct[gene]:
+                kept.add(term if direct[gene] else gene)
+                direct[gene].add(term)
             for name in (cells[_ID], *cells[_SYNONYMS].split("|")):
+                if gene not in owners[name]:
+                    kept.add(name)
                 owners[name].add(gene)
     if not direct:
         raise InputError("none of its terms is in the ontology. Use the OBO file that goes with it.", "ontology")

@@ -1,8 +1,12 @@
 """OBO: an ontology's terms and their parents."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from predictor.biology.files import Kept
 from predictor.errors import InputError
+
+_KEPT_TAGS = ("id", "name", "is_a", "relationship", "alt_id")
 
 
 class Ontology(NamedTuple):
@@ -12,16 +16,22 @@ class Ontology(NamedTuple):
     obsolete: set[str]
 
 
-def parse_obo(text: str) -> Ontology:
+def parse_obo(lines: Iterable[str]) -> Ontology:
     ontology = Ontology({}, {}, {}, set())
-    in_term, term = False, None
-    for line in text.split("\n"):
+    kept = Kept()
+    in_term = False
+    term = None
+    for line in lines:
         tag, _, value = (part.strip() for part in line.partition(":"))
+        if tag in _KEPT_TAGS:
+            kept.add(value)
         if tag.startswith("["):
-            in_term, term = tag == "[Term]", None
+            in_term = tag == "[Term]"
+            term = None
         elif in_term and tag == "id" and value:
             term = value.split()[0]
-            ontology.names[term], ontology.parents[term] = term, []
+            ontology.names[term] = term
+            ontology.parents[term] = []
         elif term and value:
             _add(ontology, term, tag, value)
     if not ontology.names:

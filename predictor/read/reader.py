@@ -1,6 +1,5 @@
 """The one reader behind the forms, the API, the command line and the library."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from itertools import compress, islice
@@ -22,7 +21,7 @@ from predictor.read.names import numbered
 from predictor.read.numbers import UNDETECTED
 from predictor.read.preview import Preview, ReadingError
 from predictor.read.table import Table
-from predictor.read.text import Source
+from predictor.read.text import Source, checksum
 
 
 def read_table(
@@ -139,5 +138,4 @@ def _label_lines(path: Source, warnings: list[str]) -> list[Line]:
 
 
 def _source(path: Source, name: str) -> dict[str, str]:
-    with Path(path).open("rb") as file:
-        return {"name": name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+    return {"name": name, "sha256": checksum(path)}

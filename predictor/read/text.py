@@ -1,6 +1,7 @@
 """Files as text: unpacked within the limits, and decoded."""
 
 import gzip
+import hashlib
 import io
 import zipfile
 import zlib
@@ -77,6 +78,11 @@ def unpacking_errors() -> Iterator[None]:
         raise InputError("it cannot be unpacked: it is damaged, cut short or protected by a password.") from None
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror or error}).") from None
+
+
+def checksum(path: Source) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def first_bytes(path: Source) -> bytes:

@@ -3,7 +3,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from predictor.biology import human
+from predictor.biology import human, ids
+from predictor.biology.ids import human_genes
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "build_go_table.py"
 HUMAN = """
@@ -28,9 +29,11 @@ def test_the_script_builds_a_table_that_reads_back(tmp_path, monkeypatch):
     runpy.run_path(str(SCRIPT))["build"](tmp_path, tmp_path / "go")
 
     monkeypatch.setattr(human, "_FOLDER", tmp_path / "go")
-    monkeypatch.setattr(human, "_gene_rows", human._gene_rows.__wrapped__)
+    monkeypatch.setattr(ids, "_HUMAN_GENES", human._FOLDER / "genes.tsv.gz")
+    for module in (human, ids):
+        monkeypatch.setattr(module, "human_genes", human_genes.__wrapped__)
     sets = human.gene_ontology.__wrapped__()
     pairs = [(sets.names[term], sets.genes[gene]) for term, gene in zip(sets.pair_terms, sets.pair_genes, strict=True)]
     assert pairs == [*(("Late", f"S{n}") for n in range(4, 10)), *(("Odd", f"S{n}") for n in range(1, 10, 2))]
-    assert [human.symbols.__wrapped__()[name] for name in ("ENSG3", "109")] == ["S3", "S9"]
+    assert [ids.human_symbols.__wrapped__()[name] for name in ("ENSG3", "109")] == ["S3", "S9"]
     assert "2024-Sep20" in human.description.__wrapped__()

@@ -8,6 +8,7 @@ from scipy import stats
 from predictor import example
 from predictor.biology import Annotation, enrich, human, read_annotation
 from predictor.biology.gmt import parse_gmt
+from predictor.biology.ids import human_symbols
 from tests.helpers import reference_set, shared
 
 ROWS = [line.split() for line in gzip.open(Path(human.__file__).parent / "go/genes.tsv.gz", "rt")]  # noqa: SIM115
@@ -28,7 +29,7 @@ def members(term):
 def test_the_shipped_table_holds_well_known_annotations():
     assert {"HBB", "HBA1"} <= set(members("GO:0005833"))  # hemoglobin complex
     assert {"MCM2", "MCM7"} <= set(members("GO:0042555"))  # MCM complex
-    assert [human.symbols()[name] for name in ("7157", "ENSG00000141510")] == ["TP53", "TP53"]
+    assert [human_symbols()[name] for name in ("7157", "ENSG00000141510")] == ["TP53", "TP53"]
 
 
 def test_p_values_match_scipy_on_hallmark_sets():
@@ -55,7 +56,7 @@ def test_a_planted_term_comes_first(term):
 
 
 def test_symbols_entrez_and_versioned_ensembl_ids_give_the_same_terms():
-    rows = [row for row in ROWS[::4] if len(row) > 2 and human.symbols()[row[2]] == row[0]]
+    rows = [row for row in ROWS[::4] if len(row) > 2 and human_symbols()[row[2]] == row[0]]
     forms = [[row[0] for row in rows], [row[1] for row in rows], [row[2] + ".7" for row in rows]]
     first, *others = (run(ids, ids[100:150]) for ids in forms)
     assert first.n_signature == 50
@@ -63,7 +64,7 @@ def test_symbols_entrez_and_versioned_ensembl_ids_give_the_same_terms():
 
 
 def test_gene_sets_of_symbols_serve_a_matrix_of_entrez_ids():
-    annotation = Annotation(parse_gmt("set\tna\t" + "\t".join(SYMBOLS[:50:10])))
+    annotation = Annotation(parse_gmt(["set\tna\t" + "\t".join(SYMBOLS[:50:10])]))
     ids = [row[1] for row in ROWS[::10]]
     assert run(ids, ids[:3], annotation).terms[0].genes == SYMBOLS[:30:10]
 
@@ -79,14 +80,14 @@ def test_random_signatures_are_seldom_significant(size):
 
 def test_probes_of_one_gene_count_once():
     gene_map = {"p1": "a", "p2": "a", "p3": "a", "p4": "b", "p5": "c", "p6": "d", "p7": "e"}
-    annotation = Annotation(parse_gmt("set\tna\ta\tb\tc\ta"), gene_map)
+    annotation = Annotation(parse_gmt(["set\tna\ta\tb\tc\ta"]), gene_map)
     enrichment = run([*gene_map, "unmapped"], ["p1", "p2", "unmapped"], annotation)
     assert (enrichment.n_signature, enrichment.n_measured) == (1, 5)
     assert enrichment.terms[0].p == pytest.approx(3 / 5)
 
 
 def test_only_measured_genes_are_the_background():
-    annotation = Annotation(parse_gmt("set\tna\ta\tb\tc\tx\ty\tz"))
+    annotation = Annotation(parse_gmt(["set\tna\ta\tb\tc\tx\ty\tz"]))
     (term,) = run(list("abcdefx"), ["a"], annotation, measured=np.arange(6)).terms
     assert (term.n_measured, term.p) == (3, pytest.approx(0.5))
 
@@ -110,9 +111,9 @@ def test_other_ids_are_not_taken_for_human_genes(ids):
     ("annotation", "signature", "problem"),
     [
         (Annotation(gene_map={"other": "TP53"}), "a", "names none of these probes"),
-        (Annotation(parse_gmt("set\tna\tx\ty\tz")), "a", "ids such as 'x'"),
-        (Annotation(parse_gmt("set\tna\ta\tb\tc")), "", "None of the signature's genes"),
-        (Annotation(parse_gmt("set\tna\ta\tb\tc")), "abcd", "none is left"),
+        (Annotation(parse_gmt(["set\tna\tx\ty\tz"])), "a", "ids such as 'x'"),
+        (Annotation(parse_gmt(["set\tna\ta\tb\tc"])), "", "None of the signature's genes"),
+        (Annotation(parse_gmt(["set\tna\ta\tb\tc"])), "abcd", "none is left"),
     ],
 )
 def test_what_cannot_be_tested_says_why(annotation, signature, problem):

@@ -1,5 +1,7 @@
 import gzip
+import tracemalloc
 from contextlib import suppress
+from itertools import count
 
 import numpy as np
 import pytest
@@ -56,7 +58,7 @@ def as_dict(sets):
 
 
 def test_gmt():
-    sets = parse_gmt("# comment\none\tFirst set\ta\tb\t\t\n\ntwo\thttp://link\tb\tNA\t007\n")
+    sets = parse_gmt("# comment\none\tFirst set\ta\tb\t\t\n\ntwo\thttp://link\tb\tNA\t007\n".splitlines())
     assert as_dict(sets) == {"one": {"a", "b"}, "two": {"b", "NA", "007"}}
     assert sets.names == ["First set", "two"]
 
@@ -64,7 +66,7 @@ def test_gmt():
 def test_gaf_follows_is_a_and_part_of_and_skips_what_is_denied_or_obsolete():
     lines = [gaf_line("a", 9), gaf_line("b", 4, synonyms="B1|a|both"), gaf_line("c", 4, "NOT|enables")]
     lines += [gaf_line("d", 5), gaf_line("e", 4, synonyms="both")]
-    sets = gaf.parse_gaf("".join(lines), parse_obo(OBO))
+    sets = gaf.parse_gaf(lines, parse_obo(OBO.splitlines()))
     assert as_dict(sets) == {"GO:0000001": {"a"}, "GO:0000002": {"a"}, "GO:0000003": {"a"}, "GO:0000004": {"b", "e"}}
     assert sets.names == ["root: of all", "middle", "leaf", "regulated"]
     assert [sets.synonyms.get(name) for name in ("B1", "id-b", "a", "both")] == ["b", "b", None, None]
@@ -72,9 +74,9 @@ def test_gaf_follows_is_a_and_part_of_and_skips_what_is_denied_or_obsolete():
 
 def test_terms_that_are_too_large_are_dropped_with_their_ancestors(monkeypatch):
     monkeypatch.setattr(gaf, "MOST_GENES", 2)
-    ontology = parse_obo(OBO.replace("is_a: GO:0000003", ""))
+    ontology = parse_obo(OBO.replace("is_a: GO:0000003", "").splitlines())
     lines = [gaf_line(gene, term) for gene, term in zip("abcde", (2, 2, 2, 3, 3), strict=True)]
-    assert as_dict(gaf.parse_gaf("".join(lines), ontology)) == {"GO:0000003": {"d", "e"}}
+    assert as_dict(gaf.parse_gaf(lines, ontology)) == {"GO:0000003": {"d", "e"}}
 
 
 def test_real_gaf_and_obo():
@@ -90,12 +92,18 @@ def test_real_gaf_and_obo():
         "p1\tA\np2\tB\np3\t---\np4\tA /// B\np5\tA\np5\tB\np6\n",
         '"p1","A"\n"p2","B"\n"p3","NA"\n"p4","A, B"\n',
         "p1 A\np2 B\n",
+        "ID\tGB_LIST\tgene_assignment\np1\tX\tNM_1 // A // a, b // 1p /// NM_2 // A // a\np2\tY\tNM_3 // B // b\n"
+        "p3\tZ\t---\np4\tZ\tNM_4 // C // c /// NM_5 // D // d\n",
+        "ID\tGB_ACC\tGene Symbol\np1\tX1\tA\nID\tSymbol\tGB_ACC\np2\tB\tX2\n",
         "#ID = probe\n!platform_table_begin\nID\tGB_ACC\tGene Symbol\np1\tX1\tA /// A\np2\tX2\tB\np3\tX3\t\n",
         'probe\ttitle\tsymbol\np1\t"5 prime\tA\np2\tplain\tB\n',
     ],
 )
 def test_gene_map_keeps_probes_of_one_gene(text):
-    assert {probe: gene for probe, gene in parse_gene_map(text).items() if len(gene) == 1} == {"p1": "A", "p2": "B"}
+    assert {probe: gene for probe, gene in parse_gene_map(text.splitlines()).items() if len(gene) == 1} == {
+        "p1": "A",
+        "p2": "B",
+    }
 
 
 def test_files_may_be_packed_or_saved_by_excel(tmp_path):
@@ -128,12 +136,25 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, files, message, field):
     assert caught.value.field == field
 
 
+def test_comments_take_no_memory_and_endless_names_are_refused(tmp_path, monkeypatch):
+    comments = gzip.compress((b"#" + b"x" * 999 + b"\n") * 1000) * 40
+    (tmp_path / "sets.gz").write_bytes(comments + gzip.compress(b"one\tna\ta\n"))
+    tracemalloc.start()
+    sets = read_annotation(tmp_path / "sets.gz").gene_sets
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert as_dict(sets) == {"one": {"a"}} and peak < 5e6
+    monkeypatch.setattr("predictor.biology.files.MOST_KEPT_BYTES", 10_000)
+    with pytest.raises(InputError, match="limit"):
+        parse_gmt(f"set{number}\tna" for number in count())
+
+
 def test_too_many_members_are_refused(monkeypatch):
     monkeypatch.setattr(gene_sets, "MOST_PAIRS", 2)
     with pytest.raises(InputError, match="limit"):
-        parse_gmt("a\tna\tx\ty\tz")
+        parse_gmt(["a\tna\tx\ty\tz"])
     with pytest.raises(InputError, match="limit"):
-        gaf.parse_gaf(gaf_line("a", 3), parse_obo(OBO))
+        gaf.parse_gaf([gaf_line("a", 3)], parse_obo(OBO.splitlines()))
 
 
 PIECES = [*'\t\t\n\n\r ,;"!#:|\0abc', "///", "²", "[Term]\n", "id: ", "is_a:", "symbol", "set\tna\ta\tb\tc\n", OBO]
