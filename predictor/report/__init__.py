@@ -2,7 +2,7 @@
 
 from predictor.report.candidate_order import distinct_candidates
 from predictor.report.prediction_files import predictions_tsv, write_prediction
-from predictor.report.result_files import redraw_result, write_page, write_pngs, write_result
+from predictor.report.result_files import redraw_result, write_pngs, write_result
 from predictor.report.saved import saved_predictors
 from predictor.report.verdict import verdict_sentence
 
@@ -12,7 +12,6 @@ __all__ = [
     "redraw_result",
     "saved_predictors",
     "verdict_sentence",
-    "write_page",
     "write_pngs",
     "write_prediction",
     "write_result",

@@ -9,7 +9,7 @@ import numpy as np
 
 from predictor.arrays import Floats, Ints
 from predictor.biology import Annotation
-from predictor.biology.annotation import Naming
+from predictor.biology.ids import Naming
 from predictor.dataset import Dataset
 from predictor.diagnostics.assessment import Assessment, assess
 from predictor.diagnostics.reliability import cross_fitted

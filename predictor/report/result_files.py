@@ -44,10 +44,6 @@ def redraw_result(
     _write_report(Findings(result, dataset, annotation or Annotation(), predictors), Path(folder), for_site=True)
 
 
-def write_page(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
-    write_result(result, dataset, folder, annotation, for_site=True)
-
-
 def write_pngs(result: Result, dataset: Dataset, folder: str | Path, annotation: Annotation | None = None) -> None:
     """Write the plots as `plots/*.png`."""
     pictures = result_pictures(sections_of(Findings(result, dataset, annotation or Annotation())), "png")

@@ -87,10 +87,10 @@ def test_a_named_candidate_is_saved_without_taking_the_headline(tmp_path):
 
 def test_nothing_of_an_earlier_result_stays_in_the_folder(run, tmp_path):
     shutil.copytree(run.folder, tmp_path, dirs_exist_ok=True)
-    stale = ["enrichment.tsv", "panel-predictor.json", "formula.tsv", "plots/roc.png", "plots/permutation.svg"]
+    stale = ["enrichment.tsv", "portable-predictor.json", "formula.tsv", "plots/roc.png", "plots/permutation.svg"]
     for name in [*stale, "notes.txt"]:
         (tmp_path / name).touch()
-    Run.of(run.dataset, tmp_path, classifiers="knn")
+    Run.of(run.dataset, tmp_path, classifiers="knn", preset="prophet")
     assert [name for name in [*stale, "notes.txt"] if (tmp_path / name).exists()] == ["notes.txt"]
 
 
