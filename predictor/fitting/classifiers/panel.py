@@ -19,8 +19,8 @@ from predictor.fitting.training import Training
 
 MARKERS = 100  # shortlisted, or twice the largest panel
 STEADY = 20  # shortlisted besides, unless reference genes are given
-SHRINKAGE = 0.5  # of the covariances between genes
-FLOOR = 0.35  # added to each gene's variance, in units of the median one
+PRIOR_SAMPLES = 100  # with this many, the covariance is shrunk halfway
+FLOOR = 0.5  # what full shrinkage adds to each gene's variance, in units of the median one
 _FUDGE = 0.3  # of SAM's, in the shortlist's ranking
 _MOST_GENES = 500
 _SMALLEST_PSEUDO_SHARE = 1e-3  # of the panel's mean, where a panel that was trained on logs meets unlogged values
@@ -37,7 +37,7 @@ def _path(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
     if len(genes) <= n_anchors:
         return [(genes[:0], {})] * len(caps)
     shortlist = Shortlist.of(training, genes, np.arange(len(steady)))
-    covariance = shrunk_covariance(shortlist)
+    covariance = _shrunk_covariance(shortlist, training.members.n)
     anchors = np.arange(len(references)) if len(references) else _best_alone(shortlist.class_means, covariance)
     chosen, whitening = _forward_selection(
         shortlist.class_means, covariance, anchors, min(int(sizes.max()), len(genes))
@@ -69,10 +69,13 @@ def _steady_genes(training: Training) -> Ints:
     return top_genes(steadiness / steadiness[is_abundant].max(), np.where(is_abundant, 0.0, -np.inf), count)
 
 
-def shrunk_covariance(shortlist: Shortlist) -> Floats:
-    floor = FLOOR * quantile(shortlist.variances, 0.5) + 1e-9 * shortlist.variances.max() + 1e-12
-    covariance = shortlist.residuals.T @ shortlist.residuals * (1 - SHRINKAGE)
-    covariance[np.diag_indices_from(covariance)] = shortlist.variances + floor
+def _shrunk_covariance(shortlist: Shortlist, n_samples: float) -> Floats:
+    """Correlations move towards their cubes: weak ones are mostly chance, while near copies must not count twice."""
+    shrinkage = PRIOR_SAMPLES / (PRIOR_SAMPLES + n_samples)
+    variances = shortlist.variances + 1e-9 * shortlist.variances.max() + 1e-12
+    covariance = shortlist.residuals.T @ shortlist.residuals
+    covariance *= 1 - shrinkage + shrinkage * covariance**2 / np.outer(variances, variances)
+    np.fill_diagonal(covariance, variances + shrinkage * FLOOR * quantile(variances, 0.5))
     return covariance
 
 
