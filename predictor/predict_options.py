@@ -19,6 +19,8 @@ class PredictOptions(OptionSet):
     id_column: str | None = shared_option(SPECS["id_column"])
     samples_in: str | None = shared_option(SPECS["samples_in"])
     ignore: tuple[str, ...] = shared_option(SPECS["ignore"], ())
+    value_column: str | None = shared_option(SPECS["value_column"])
+    cls_codes: str | None = shared_option(SPECS["cls_codes"])
     align: bool = option(
         "route",
         "Align the cohort",

@@ -60,7 +60,7 @@ def require_distinct(names: Sequence[str]) -> None:
 
 def require_shape(shape: tuple[int, ...], *arrays: Array) -> None:
     """JSON keeps no width for an array with no rows."""
-    fits = all(array.shape == shape or len(array) == shape[0] == 0 for array in arrays)
+    fits = all(array.shape == shape or (array.ndim > 0 and len(array) == shape[0] == 0) for array in arrays)
     require(fits, "an array has the wrong size")
 
 
@@ -84,6 +84,6 @@ def _array(value: Any) -> Floats:
         array = np.frombuffer(packed.float64, "<f8").reshape(packed.shape)
     else:
         array = np.array(value)
-    require(array.ndim > 0 and array.dtype.kind in "if", "an array holds something other than numbers")
+    require(array.dtype.kind in "if", "an array holds something other than numbers")
     require((np.abs(array) <= LARGEST).all(), "an array holds an impossible value")
     return np.array(array, np.float64, order="C")

@@ -10,10 +10,11 @@ from sklearn.utils.validation import check_is_fitted
 from predictor.arrays import Array, Floats
 from predictor.candidate import Candidate
 from predictor.dataset import Dataset
-from predictor.estimators.checks import GeneEstimator
+from predictor.estimators.checks import GeneEstimator, with_text_ids
 from predictor.fitting.model import fit_model
 from predictor.fitting.problem import Problem
 from predictor.methods import OWN, PICKS_OWN_GENES, RANKERS
+from predictor.metrics import metric_name
 from predictor.options import Options
 from predictor.read.table import numbered
 
@@ -24,21 +25,44 @@ class _Step(GeneEstimator):
         values, labels = self._training_data(X, y)
         classes, codes = np.unique(labels, return_inverse=True)
         names = numbered("C", len(classes))
-        genes, samples = numbered("G", values.shape[1]), numbered("S", len(values))
-        dataset = Dataset(values, genes, samples, tuple(names[code] for code in codes))
+        genes = numbered("G", values.shape[1])
+        samples = numbered("S", len(values))
+        dataset = Dataset(values, genes, samples, tuple(names[code] for code in codes), data_type="log")
         return dataset, Options.parse({"transform": "none"} | options).resolved(len(classes)), classes
 
 
 class GeneRanker(SelectorMixin, _Step):
-    """Keep the `n_genes` best genes. With two classes, `direction` `up` or `down` refers to the later class.
+    """Keep the genes that best tell the classes apart.
 
-    After `fit`, `scores_` has every gene's score, and `ranking_` the columns of the kept ones, best first.
+    Parameters
+    ----------
+    ranker : {"f-ratio", "t-test", "wilcoxon", "info-gain", "sam"}, default="f-ratio"
+    n_genes : int, default=50
+        How many to keep. Fewer are kept if fewer vary.
+    direction : {"all", "up", "down"}, default="all"
+        With two classes, keep only the genes that are higher, or lower, in the later one.
 
-    >>> make_pipeline(GeneRanker("wilcoxon", n_genes=20), GeneClassifier("dlda"))
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_features,)
+        Every gene's score. Higher is better.
+    ranking_ : ndarray of shape (n_kept,)
+        The columns of the kept genes, best first.
+
+    Examples
+    --------
+    >>> from predictor import example
+    >>> from predictor.read import read_table
+    >>> table = read_table(example.TRAIN)
+    >>> X, y = table.values, table.columns["class"]
+    >>> GeneRanker("wilcoxon", n_genes=20).fit_transform(X, y).shape
+    (32, 20)
     """
 
     def __init__(self, ranker: str = "f-ratio", n_genes: int = 50, direction: str = "all") -> None:
-        self.ranker, self.n_genes, self.direction = ranker, n_genes, direction
+        self.ranker = ranker
+        self.n_genes = n_genes
+        self.direction = direction
 
     def fit(self, X: Any, y: Any = None) -> Self:
         dataset, options, _ = self._prepare(X, y, rankers=self.ranker, sizes=self.n_genes, directions=self.direction)
@@ -49,17 +73,48 @@ class GeneRanker(SelectorMixin, _Step):
         self.scores_[problem.genes] = training.learn(RANKERS[self.ranker].load()).clip(0)
         return self
 
+    def transform(self, X: Any) -> Any:
+        """The kept columns of `X`, which must have the genes of `fit` in the same order."""
+        return super().transform(with_text_ids(X))
+
     def _get_support_mask(self) -> Array:
         check_is_fitted(self)
         return np.isin(np.arange(self.n_features_in_), self.ranking_)
 
 
 class GeneClassifier(ClassifierMixin, _Step):
-    """One classifier, on all the genes that it is given or on the `n_genes` best by `ranker`.
+    """One classifier, on all the genes that it is given or on the best of them.
 
     It has no `predict_proba`: honest probabilities need held-out calls, which `ProphetClassifier` makes.
 
-    >>> GeneClassifier("pam", ranker="sam", n_genes=30).fit(X, y).predict(new)
+    Parameters
+    ----------
+    classifier : str, default="svm-linear"
+        Any name of `predictor.methods.CLASSIFIERS`.
+    n_genes : int, optional
+        Use at most this many genes, chosen by `ranker` unless the classifier picks its own.
+    ranker : str, default="f-ratio"
+    discretise : bool, default=False
+        Replace each gene's value by its level, such as low or high.
+    balanced : bool, default=False
+        Let every class weigh the same.
+    seed : int, default=1
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    ranking_ : ndarray of shape (n_used,)
+        The columns of the genes that it uses, best first.
+    model_ : Model
+
+    Examples
+    --------
+    >>> from predictor import example
+    >>> from predictor.read import read_table
+    >>> table = read_table(example.TRAIN)
+    >>> X, y = table.values, table.columns["class"]
+    >>> GeneClassifier("pam", ranker="sam", n_genes=30).fit(X, y).predict(X[:2]).tolist()
+    ['ALL', 'ALL']
     """
 
     def __init__(
@@ -71,14 +126,19 @@ class GeneClassifier(ClassifierMixin, _Step):
         balanced: bool = False,
         seed: int = 1,
     ) -> None:
-        self.classifier, self.n_genes, self.ranker = classifier, n_genes, ranker
-        self.discretise, self.balanced, self.seed = discretise, balanced, seed
+        self.classifier = classifier
+        self.n_genes = n_genes
+        self.ranker = ranker
+        self.discretise = discretise
+        self.balanced = balanced
+        self.seed = seed
 
     def fit(self, X: Any, y: Any) -> Self:
         grid = {"rankers": self.ranker, "classifiers": self.classifier, "sizes": self.n_genes}
-        metric = "balanced-error" if self.balanced else "error"
+        metric = metric_name(bool(self.balanced))
         dataset, options, self.classes_ = self._prepare(X, y, metric=metric, seed=self.seed, **grid)
-        own, size = self.classifier in PICKS_OWN_GENES, int(self.n_genes or len(dataset.genes))
+        own = self.classifier in PICKS_OWN_GENES
+        size = int(self.n_genes or len(dataset.genes))
         discretise = bool(self.discretise) and not own
         candidate = Candidate(OWN if own else self.ranker, "all", size, discretise, False, self.classifier)
         self.model_ = fit_model(dataset, options, candidate)

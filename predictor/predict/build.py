@@ -1,20 +1,30 @@
-"""From a finished search to its predictor."""
+"""From a finished search to its predictors."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from predictor.arrays import Floats
 from predictor.biology.ids import GeneMap
 from predictor.columnwise import varying_genes
+from predictor.data_types import sums_repeats
 from predictor.dataset import Dataset
 from predictor.fitting.blas import one_blas_thread
-from predictor.fitting.model import fit_model
+from predictor.fitting.covariates import Encoding, covariate_slopes
+from predictor.fitting.decision import Decision
+from predictor.fitting.model import Model, fit_problem
+from predictor.fitting.problem import Problem
+from predictor.predict.checks import checking_parts, reading_parts
+from predictor.predict.clinical import Covariates
 from predictor.predict.fingerprints import Fingerprints
-from predictor.predict.novelty import Novelty
+from predictor.predict.measuring import can_be_corrected, own_levels
+from predictor.predict.parts import Headline
 from predictor.predict.predictor import Predictor
-from predictor.predict.reference import Reference
-from predictor.predict.scale import Scale
-from predictor.predict.whole_list import WholeList
-from predictor.result import Result
+from predictor.predict.profile import Profile
+from predictor.result import Choice, Result
 from predictor.scoring.calibration import calibrate
-from predictor.study.scale import describe_scale, sums_repeats
-from predictor.transforms import NEEDS_ALL_GENES, is_counts
 
 _OTHER_GENES = 1000
 
@@ -22,30 +32,101 @@ _OTHER_GENES = 1000
 def build_predictor(
     result: Result, dataset: Dataset, candidate_index: int | None = None, gene_map: GeneMap | None = None
 ) -> Predictor:
-    """Fit a candidate on all samples: the one that the search saved, unless another is given."""
-    index = result.saved if candidate_index is None else candidate_index
-    transform = result.options.transform
-    model = fit_model(dataset, result.options, result.candidates[index])
-    choice = result.panel if index == result.panel.candidate != result.best.candidate else result.best
+    """Fit a candidate on all samples: the one that the search saved, unless another is given.
 
-    transformed = dataset.transformed(transform)
-    places = {gene: place for place, gene in enumerate(dataset.genes)}
-    signature = [places[gene] for gene in model.genes]
-    chosen = list(dict.fromkeys([*signature, *varying_genes(transformed, _OTHER_GENES).tolist()])) or [0]
-    values = transformed.take(chosen, axis=1)
-    reference = Reference.fit(tuple(dataset.genes[gene] for gene in chosen), values)
-    scale_name = describe_scale(dataset.values, dataset.auto_transform)
-    with one_blas_thread():
-        novelty = Novelty.fit(values, dataset.y, dataset.units, len(signature))
+    The predictor keeps the part of `gene_map` that names its own probes.
+    """
+    index = result.saved if candidate_index is None else candidate_index
+    is_of_grid = index < len(result.candidates) - result.n_side_candidates
+    options = result.options if is_of_grid else replace(result.options, covariates=(), operating_point=None)
+    problem = Problem(dataset, options)
+    model = fit_problem(problem, result.candidates[index])
+    values = problem.whole_values()
+    profile = fit_profile(problem, model, values)
+    checks = _own_gene_checks(problem, model) if model.data_type else _checks(problem, model, values)
+    decision = {}
+    if is_of_grid and result.inner_scores is not None:
+        decision = _decision(problem, values[:, _places(dataset, model.genes)], result.inner_scores[:, index])
+    choice = _choice_of(result, index)
+    named = (*profile.genes, *checks["reference"].genes)
     return Predictor(
         model=model,
-        transform=transform,
-        positive=result.options.positive if len(model.classes) == 2 else None,
+        profile=profile,
+        positive=options.positive if len(model.classes) == 2 else None,
         slope=calibrate(result, dataset, choice),
-        sums_repeats=sums_repeats(dataset.values, transform),
-        whole_list=WholeList.fit(dataset, transform) if transform in NEEDS_ALL_GENES else None,
-        reference=reference,
-        scale=Scale.fit(scale_name, is_counts(dataset.values), reference, values),
-        novelty=novelty,
-        fingerprints=Fingerprints.fit(reference, values, len(signature)),
+        headline=Headline(str(options.metric), *map(float, result.headline(choice))),
+        gene_map={gene: gene_map[gene] for gene in named if gene in gene_map} if gene_map else {},
+        **checks,
+        **decision,
     )
+
+
+def fit_profile(problem: Problem, model: Model, values: Floats) -> Profile:
+    """From the problem's whole values. A model that takes readings is aligned in logs, whatever the transform."""
+    dataset = problem.dataset
+    if model.data_type and problem.options.transform != dataset.auto_transform:
+        values = Problem(dataset, replace(problem.options, transform="auto")).whole_values()
+    with one_blas_thread():
+        return Profile.fit(dataset.genes, values, dataset.y, _places(dataset, model.genes))
+
+
+def _choice_of(result: Result, index: int) -> Choice:
+    """The held-out calls that describe this candidate. For any other of the grid, the winner's are the nearest."""
+    choices = (result.best, result.panel, result.portable)
+    return next((choice for choice in choices if choice and choice.candidate == index), result.best)
+
+
+def _places(dataset: Dataset, genes: Sequence[str]) -> list[int]:
+    places = {gene: place for place, gene in enumerate(dataset.genes)}
+    return [places[gene] for gene in genes]
+
+
+def _home(dataset: Dataset) -> Any:
+    """The samples whose scale the predictor is on: those of the largest cohort."""
+    return slice(None) if dataset.cohorts is None else dataset.cohorts == np.bincount(dataset.cohorts).argmax()
+
+
+def _checks(problem: Problem, model: Model, whole_values: Floats) -> dict[str, Any]:
+    dataset = problem.dataset
+    transform = problem.options.transform
+    others = varying_genes(whole_values, _OTHER_GENES).tolist()
+    chosen = list(dict.fromkeys([*_places(dataset, model.genes), *others])) or [0]
+    genes = [dataset.genes[gene] for gene in chosen]
+    values = whole_values.take(chosen, axis=1)
+    corrects = can_be_corrected(transform)
+    checks = checking_parts(genes, values, dataset.y, dataset.units, len(model.classes), len(model.genes), corrects)
+    # A training sample comes back as it was read, and not as it was adjusted to the other cohorts.
+    unadjusted = dataset.transformed(transform).take(chosen, axis=1)
+    fingerprints = Fingerprints.fit(checks["reference"], unadjusted, len(model.genes), dataset.samples)
+    home = dataset if dataset.cohorts is None else dataset.subset(_home(dataset))
+    return checks | reading_parts(home, transform, genes) | {"fingerprints": fingerprints}
+
+
+def _own_gene_checks(problem: Problem, model: Model) -> dict[str, Any]:
+    dataset = problem.dataset
+    data_type = str(model.data_type)
+    genes = model.genes or dataset.genes[:1]
+    values = own_levels(model, problem.readings.values[:, _places(dataset, genes)], data_type)
+    checks = checking_parts(genes, values, dataset.y, dataset.units, len(model.classes), len(model.genes), False)
+    return checks | {
+        "data_type": data_type,
+        "transform": "none",
+        "sums_repeats": sums_repeats(data_type),
+        "whole_list": None,
+        "fingerprints": Fingerprints.fit(checks["reference"], values, len(model.genes), dataset.samples),
+    }
+
+
+def _decision(problem: Problem, signature_values: Floats, inner_scores: Floats) -> dict[str, Any]:
+    dataset = problem.dataset
+    decision = Decision.fit(dataset, dataset.y, problem.options, inner_scores)
+    if not decision.covariates or not decision.covariates.encoding.features:
+        return {"threshold": decision.threshold}
+    removed = None
+    slopes = np.empty(0)
+    if problem.removes_covariates:
+        columns = dataset.columns_of("covariate")
+        everyone = np.ones_like(dataset.y)
+        removed = Encoding.fit(columns, everyone)
+        slopes = covariate_slopes(signature_values, removed.apply(columns), dataset.y, everyone)
+    return {"threshold": decision.threshold, "covariates": Covariates.of(decision.covariates, removed, slopes)}

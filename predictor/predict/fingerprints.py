@@ -7,13 +7,14 @@ A band too short for its order to be telling hashes the values themselves, to si
 
 import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from predictor.arrays import Array, Floats
-from predictor.predict import fields
 from predictor.predict.reference import Reference
 
 _BAND = 16
@@ -22,13 +23,19 @@ _BANDS = 8
 _SIGNATURE_BANDS = 3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Band:
+    genes: Annotated[list[Annotated[int, Meta(ge=0)]], Meta(min_length=1, max_length=_BAND)]  # of the reference
+    marks: list[str]  # those of all training samples
+
+
+@dataclass(frozen=True)
 class Fingerprints:
-    bands: list[list[int]]  # indices into the reference's genes
-    marks: list[frozenset[str]]  # per band, those of all training samples
+    bands: Annotated[list[Band], Meta(max_length=100)]
+    names: tuple[str, ...] = ()  # hashes of the samples' names, for when the values cannot be compared
 
     @classmethod
-    def fit(cls, reference: Reference, values: Floats, n_signature: int) -> "Fingerprints":
+    def fit(cls, reference: Reference, values: Floats, n_signature: int, samples: Sequence[str]) -> "Fingerprints":
         # Genes with many distinct values come first: zeros and floors tell samples apart badly.
         richness = np.count_nonzero(np.diff(np.sort(values, axis=0), axis=0) > 0, axis=0)
         ranked = np.argsort(-richness, kind="stable").tolist()
@@ -37,33 +44,36 @@ class Fingerprints:
         bands = _cut(others if len(others) >= _BAND else ranked, _BANDS)
         bands += [band for band in _cut(signature, _SIGNATURE_BANDS) if band not in bands]
         distinct = np.array(list({row.tobytes(): row for row in values}.values()))
-        counts = [Counter(_marks(reference, distinct, band)) for band in bands]
-        # A mark that different samples share could as well be a new sample's.
-        return cls(bands, [frozenset(mark for mark, times in seen.items() if mark and times == 1) for seen in counts])
+        return cls([_band(reference, distinct, genes) for genes in bands], tuple(sorted(map(_name_mark, samples))))
 
     def recognise(self, reference: Reference, values: Floats) -> Array:
         found = np.zeros(len(values), bool)
-        for band, marks in zip(self.bands, self.marks, strict=True):
-            found |= [mark in marks for mark in _marks(reference, values, band)]
+        for band in self.bands:
+            known = set(band.marks)
+            found |= [mark in known for mark in _marks(reference, values, band.genes)]
         return found
 
     def can_check(self, present: Array) -> bool:
         """Whether a file with these of the reference's genes has a whole band."""
-        return any(present[band].all() for band in self.bands)
+        return any(present[band.genes].all() for band in self.bands)
 
-    def to_dict(self) -> dict[str, Any]:
-        bands = zip(self.bands, self.marks, strict=True)
-        return {"bands": [{"genes": band, "marks": sorted(marks)} for band, marks in bands]}
+    def share_names(self, samples: Sequence[str]) -> Array:
+        known = set(self.names)
+        return np.array([_name_mark(name) in known for name in samples])
 
-    @classmethod
-    def from_dict(cls, data: Any, n_genes: int) -> "Fingerprints":
-        entries = fields.get(data, "bands", list)
-        bands = [fields.get(entry, "genes", list) for entry in entries]
-        fields.require(len(bands) <= 100, "it has too many fingerprints")
-        for band in bands:
-            is_sound = 0 < len(band) <= _BAND and all(type(gene) is int and 0 <= gene < n_genes for gene in band)
-            fields.require(is_sound, "a fingerprint does not fit its genes")
-        return cls(bands, [frozenset(fields.names(entry, "marks")) for entry in entries])
+
+def _band(reference: Reference, values: Floats, genes: list[int]) -> Band:
+    """A mark that different samples share could as well be a new sample's, and is left out."""
+    seen = Counter(_marks(reference, values, genes))
+    return Band(genes, sorted(mark for mark, times in seen.items() if mark and times == 1))
+
+
+def _name_mark(name: str) -> str:
+    return _hash(name.casefold().encode(errors="replace"))
+
+
+def _hash(key: bytes) -> str:
+    return hashlib.blake2b(key, digest_size=6).hexdigest()
 
 
 def _cut(genes: list[int], most: int) -> list[list[int]]:
@@ -82,7 +92,4 @@ def _marks(reference: Reference, values: Floats, band: list[int]) -> list[str | 
         keys = [" ".join(f"{value:.6g}" for value in row).encode() for row in values.tolist()]
     distinct = 1 + np.count_nonzero(np.diff(np.sort(values, axis=1), axis=1) > 0, axis=1)
     enough = max(_SHORTEST_BAND, 0.7 * len(band))
-    return [
-        hashlib.blake2b(key, digest_size=6).hexdigest() if size >= enough else None
-        for key, size in zip(keys, distinct, strict=True)
-    ]
+    return [_hash(key) if size >= enough else None for key, size in zip(keys, distinct, strict=True)]

@@ -5,11 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Floats
+from predictor.biology.ids import match_genes
 from predictor.candidate import Candidate
-from predictor.columnwise import centred, column_means
 from predictor.dataset import Dataset
-from predictor.fitting.model import fit_model
+from predictor.fitting.model import fit_problem
+from predictor.fitting.problem import Problem
 from predictor.options import Options
+from predictor.predict.build import fit_profile
+from predictor.predict.cohort import align, aligned_scores
 
 
 class HeldOutScores(NamedTuple):
@@ -18,10 +21,16 @@ class HeldOutScores(NamedTuple):
 
 
 def score_held_out_cohort(training: Dataset, options: Options, candidate: Candidate, cohort: Dataset) -> HeldOutScores:
-    """Fit the candidate on `training`, align `cohort` to it and score it. The cohort's labels are not read."""
-    model = fit_model(training, options, candidate)
-    columns = np.searchsorted(training.genes, model.genes)
-    old = training.transformed(options.transform)[:, columns]
-    new = centred(cohort.transformed(cohort.auto_transform)[:, columns])
-    factors = centred(old).std(axis=0) / np.maximum(new.std(axis=0), 1e-12)
-    return HeldOutScores(model.scores(new * factors + column_means(old)), None)
+    """Fit the candidate on `training`, align `cohort` to it and score it. The cohort's labels are not read.
+
+    Every sample must get a score, so a cohort that `predict` would refuse is aligned all the same.
+    """
+    problem = Problem(training, options)
+    model = fit_problem(problem, candidate)
+    profile = fit_profile(problem, model, problem.whole_values())
+    alignment, _, values, objection, _ = align(profile, match_genes(profile.genes, cohort.genes).sources, cohort)
+    if alignment is None:
+        guesses = np.tile(model.fallback, (len(cohort.samples), 1))
+        return HeldOutScores(guesses, f"{objection} Its samples were called the largest class.")
+    scores = aligned_scores(model, alignment.apply(profile, values, len(model.genes)))
+    return HeldOutScores(scores, objection and f"{objection} It was aligned all the same, and its errors count.")

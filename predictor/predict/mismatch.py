@@ -26,3 +26,13 @@ class Mismatch(InputError):
 
     def to_dict(self) -> dict[str, Any]:
         return {"remedies": list(self.remedies), "absent_genes": list(self.absent)}
+
+
+def smallest_cohort(n_classes: int) -> int:
+    """The fewest samples that can be aligned."""
+    return max(10, 4 * n_classes)
+
+
+def travelling_remedies(n_samples: int, n_classes: int, is_portable: bool) -> list[str]:
+    """The routes to another lab's samples that are open, the better one first."""
+    return ["align"] * (n_samples >= smallest_cohort(n_classes)) + ["portable"] * (not is_portable)

@@ -10,14 +10,14 @@ There are four measures. Each has a limit, set by how the training samples fare 
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
 
+from predictor import stored
 from predictor.arrays import Array, Floats, Ints
 from predictor.columnwise import centred, column_means
-from predictor.predict import fields
-from predictor.predict.reference import SMALLEST_SPREAD
+from predictor.predict.reference import SMALLEST_SPREAD, require_spreads
+from predictor.scoring.folds import deal_folds
 
 _FOLDS = 5
 _MOST_AXES = 8
@@ -32,7 +32,8 @@ _SIGNATURE_MARGIN = 2.5
 _FEWEST_GENES = 100  # or half of the reference, if that is fewer
 
 
-class Shape(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Shape:
     """Where the training samples lie, in the reference's genes."""
 
     centres: Floats  # classes x genes
@@ -42,47 +43,37 @@ class Shape(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Novelty:
-    shape: Shape
+class Novelty(Shape):
     limits: Floats  # of the four measures
 
+    def __post_init__(self) -> None:
+        n_genes = len(self.middle)
+        stored.require_shape((n_genes,), self.middle, self.spreads)
+        stored.require_shape((len(self.centres), n_genes), self.centres)
+        stored.require_shape((min(len(self.axes), _MOST_AXES), n_genes), self.axes)
+        stored.require_shape((4,), self.limits)
+        require_spreads(self.spreads)
+
     @classmethod
-    def fit(cls, values: Floats, y: Ints, units: Ints, n_signature: int) -> "Novelty":
-        filled, n_classes = centred(values) + column_means(values), int(y.max()) + 1
-        measures, folds = np.empty((len(y), 4)), _folds(y, units)
+    def fit(cls, values: Floats, y: Ints, units: Ints, n_classes: int, n_signature: int) -> "Novelty":
+        filled = centred(values) + column_means(values)
+        folds = deal_folds(y, units, _FOLDS)
+        measures = np.empty((len(y), 4))
         for fold in np.unique(folds):
             held = folds == fold
             measures[held] = _measure(values[held], _shape(filled[~held], y[~held], n_classes), n_signature)
         distance, signature, disorder, incoherence = (_limit(column) for column in measures.T)
         # The last two are about 1 for a shuffled sample. Limits kept near that add few false alarms to the first's.
         limits = [distance, signature * _SIGNATURE_MARGIN, max(disorder, (disorder + 1) / 2), max(incoherence, 0.25)]
-        return cls(Shape(*map(fields.rounded, _shape(filled, y, n_classes))), fields.rounded(np.array(limits)))
+        arrays = vars(_shape(filled, y, n_classes)) | {"limits": np.array(limits)}
+        return cls(**{name: stored.rounded(array) for name, array in arrays.items()})
 
     def flags(self, values: Floats, n_signature: int) -> Array:
-        is_past = _measure(values, self.shape, n_signature) > self.limits
+        is_past = _measure(values, self, n_signature) > self.limits
         known = ~np.isnan(values)
         is_broad = (known[:, n_signature:].sum(axis=1) >= _FEWEST_GENES) | (known.mean(axis=1) > 0.5)
         is_whole = known.mean(axis=1) > 0.8
         return is_past[:, 1] | (is_broad & (is_past[:, 0] | is_past[:, 2])) | (is_whole & is_past[:, 3])
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: array.tolist() for name, array in (self.shape._asdict() | {"limits": self.limits}).items()}
-
-    @classmethod
-    def from_dict(cls, data: Any, n_classes: int, n_genes: int) -> "Novelty":
-        shape = Shape(
-            fields.numbers(data, "centres", (n_classes, n_genes)),
-            fields.numbers(data, "middle", (n_genes,)),
-            fields.numbers(data, "spreads", (n_genes,), SMALLEST_SPREAD / 2),
-            fields.numbers(data, "axes", (min(len(fields.get(data, "axes", list)), _MOST_AXES), n_genes)),
-        )
-        return cls(shape, fields.numbers(data, "limits", (4,), 0))
-
-
-def _folds(y: Ints, units: Ints) -> Ints:
-    """Whole groups, dealt out class by class."""
-    firsts = np.unique(units, return_index=True)[1]
-    return np.argsort(np.argsort(y[firsts], kind="stable"))[units] % _FOLDS
 
 
 def _shape(values: Floats, y: Ints, n_classes: int) -> Shape:
@@ -105,19 +96,22 @@ def _deviations(values: Floats, middle: Floats, spreads: Floats) -> Floats:
 def _measure(values: Floats, shape: Shape, n_signature: int) -> Floats:
     """Samples x the four measures. Each row depends on its own sample alone."""
     known = ~np.isnan(values)
-    weights, filled = known / shape.spreads**2, np.where(known, values, 0)
+    weights = known / shape.spreads**2
+    filled = np.where(known, values, 0)
     level = column_means(values.T)[:, None]
     scatter = column_means(((values - level) ** 2).T) * weights.sum(axis=1)
     size, signature_size = np.maximum([known.sum(axis=1), known[:, :n_signature].sum(axis=1)], 1)
     nearest = np.full((3, len(values)), np.inf)
     for centre in shape.centres:
         squares = weights * (filled - centre) ** 2
-        total, shuffled = squares.sum(axis=1), scatter + (weights * (level - centre) ** 2).sum(axis=1)
+        total = squares.sum(axis=1)
+        shuffled = scatter + (weights * (level - centre) ** 2).sum(axis=1)
         found = [total / size, squares[:, :n_signature].sum(axis=1) / signature_size, total / (shuffled + 1e-100)]
         nearest = np.minimum(nearest, found)
     points = _deviations(values, shape.middle, shape.spreads)
     by_chance = (points**2).mean(axis=1) * len(shape.axes)
-    return np.column_stack([*nearest, by_chance / (((points @ shape.axes.T) ** 2).sum(axis=1) + 1e-100)])
+    along_axes = ((points @ shape.axes.reshape(-1, len(shape.middle)).T) ** 2).sum(axis=1)
+    return np.column_stack([*nearest, by_chance / (along_axes + 1e-100)])
 
 
 def _limit(measures: Floats) -> float:

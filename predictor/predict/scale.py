@@ -1,93 +1,136 @@
-"""Whether new values are on the scale of the training data."""
+"""Whether new values are on the scale of the training data, and how far a shift or a factor would put them right.
+
+Every figure compares a sample with the class centre that it is most like, so the classes of a file do not matter.
+"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from msgspec import Meta
 
+from predictor import stored
 from predictor.arrays import Array, Floats
 from predictor.columnwise import column_means
-from predictor.errors import InputError
-from predictor.predict import fields
+from predictor.predict.novelty import Shape
 from predictor.predict.reference import Reference
-from predictor.study.scale import SCALES, describe_scale
-from predictor.transforms import is_counts
 
-_FEWEST_GENES = 20
-_PANEL_SHIFT = 3  # signature genes differ between the classes by design, so their mean may move this many SDs
-_LONE_ALLOWANCE = 1.5  # one or two samples are no average, and are refused only this far past the limit
+_FEWEST_FOR_STRETCH = 20  # genes
+_FEWEST_TO_CORRECT = 50
+_DEVIATIONS = 3.5  # a distortion past this many of its usual SDs is no accident
+
+# Distortions below these are harmless, however alike the training samples were.
+_LEAST_SHIFT = 0.15  # of the typical gene's SD
+_LEAST_STRETCH = 0.1  # in log2
+
+# How far the median gene of a file may lie from training, in its SDs: a part for the lab, and one that averages out.
+_LAB_GAP = 0.45
+_SAMPLE_GAP = 1.45
+_FEW_GENES = 10  # with this many, the median is so unsteady that the limit is 1.4 times as large
+_SIGNATURE_ALLOWANCE = 2  # its genes were chosen on the training samples, and differ more in any others
+
+
+class Distortion(NamedTuple):
+    """Per sample. It was stretched about its mean, and shifted."""
+
+    shifts: Floats
+    stretches: Floats  # in log2
+
+    def undo(self, values: Floats) -> Floats:
+        means = column_means(values.T)[:, None]
+        undone = (values - means) / 2 ** self.stretches[:, None] + means - self.shifts[:, None]
+        return np.where(self.stretches[:, None] == 0, values - self.shifts[:, None], undone)
 
 
 @dataclass(frozen=True)
 class Scale:
-    name: str  # one of SCALES
-    is_counts: bool
-    spread: float  # the median within-sample SD, as a multiple of what the reference's genes imply
+    spread: Annotated[float, Meta(ge=1e-6, le=1e6)]  # the median within-sample SD, over what the reference implies
+    shift_sd: stored.Size = 0.0  # among the training samples
+    stretch_sd: stored.Size = 0.0
+    corrects: bool = False  # whether a sample with a clear distortion is put right
 
     @classmethod
-    def fit(cls, name: str, counts: bool, reference: Reference, values: Floats) -> "Scale":
-        ratios = _measure(reference, values)[1]
-        usual = float(np.median(ratios[~np.isnan(ratios)])) if not np.isnan(ratios).all() else 1.0
-        return cls(name, counts, min(max(usual, 1e-6), 1e6))
+    def fit(cls, reference: Reference, shape: Shape, values: Floats, corrects: bool) -> "Scale":
+        ratios = _spread_ratios(reference, values)
+        usual = float(np.clip(np.median(ratios[ratios > 0]), 1e-6, 1e6)) if (ratios > 0).any() else 1.0
+        found = cls(usual).distortion(reference, shape, values, stretches=True)
+        return cls(usual, *(float(np.sqrt((sizes**2).mean())) for sizes in found), corrects)
 
-    def check(self, reference: Reference, n_signature: int, values: Floats) -> tuple[Array, str | None]:
-        """Which samples are past the limit on their own, and in what way the file as a whole is, if it is."""
-        shifts, ratios = _measure(reference, values)
+    def distortion(self, reference: Reference, shape: Shape, values: Floats, stretches: bool) -> Distortion:
+        ratios = _spread_ratios(reference, values) / self.spread
+        is_broad = (np.count_nonzero(~np.isnan(values), axis=1) >= _FEWEST_FOR_STRETCH) & (ratios > 0)
+        logs = np.log2(ratios, out=np.zeros(len(values)), where=is_broad & stretches)
+        unstretched = Distortion(np.zeros(len(values)), logs).undo(values)
+        return Distortion(column_means(_residuals(shape, unstretched, any_level=True).T), logs)
+
+    def is_clear(self, found: Distortion, shape: Shape, values: Floats) -> Array:
+        """Whether each sample's distortion is clear from that sample alone."""
         known = ~np.isnan(values)
-        is_broad = known[:, n_signature:].sum(axis=1) >= _FEWEST_GENES
-        is_broad |= known.sum(axis=1) >= max(0.9 * len(reference.genes), _FEWEST_GENES)
-        # Both are in units of their limit: one SD, and a factor of two.
-        shifts = np.where(is_broad, shifts, shifts / _PANEL_SHIFT)
-        doublings = np.where(is_broad, np.log2(np.maximum(ratios / self.spread, 1e-9)), 0)
-        alone, usable = (np.abs(shifts) > 1) | (np.abs(doublings) > 1), ~np.isnan(shifts)
-        if not usable.any():
-            return alone, None
-        limit = _LONE_ALLOWANCE if usable.sum() < 3 else 1
-        shift, doubling = shifts[usable].mean(), np.median(doublings[usable])
-        if abs(shift) > limit:
-            return alone, f"the values are much {'higher' if shift > 0 else 'lower'} than in training"
-        if abs(doubling) > limit:
-            return alone, f"the values within a sample vary {2**doubling:.2g} times as much as in training"
-        return alone, None
+        is_broad = known.sum(axis=1) >= _FEWEST_TO_CORRECT
+        # Fewer genes than the reference's give a less steady figure.
+        widths = _DEVIATIONS / np.maximum(known.mean(axis=1), 1e-9) ** 0.25
+        is_shifted = np.abs(found.shifts) > np.maximum(widths * self.shift_sd, _least_shift(shape))
+        is_stretched = np.abs(found.stretches) > np.maximum(widths * self.stretch_sd, _LEAST_STRETCH)
+        return is_broad & (is_shifted | is_stretched)
 
-    def other_kind(self, raw: Floats) -> str | None:
-        """Counts and normalised values can overlap in size, but only one kind has fractions."""
-        if self.is_counts and any((gene > np.floor(gene)).any() for gene in raw.T):
-            return "the predictor needs whole counts, and these values have fractions"
-        if not self.is_counts and self.name == SCALES["log2"] and (raw == 0).any() and is_counts(raw.T):
-            return "these are whole counts, and the training values were not"
-        return None
+    def is_unstretched(self, found: Distortion) -> Array:
+        return np.abs(found.stretches) <= max(_DEVIATIONS * self.stretch_sd, _LEAST_STRETCH)
 
-    def mismatch(self, raw: Floats, cause: str) -> str:
-        new = describe_scale(raw)
-        kind = f"{new} too, but on another scale" if new == self.name else new
-        return f"The predictor was trained on {self.name}, and this file seems to hold {kind}: {cause}."
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"name": self.name, "is_counts": self.is_counts, "spread": self.spread}
-
-    @classmethod
-    def from_dict(cls, data: Any) -> "Scale":
-        name = fields.get(data, "name", str)
-        fields.require(name in SCALES.values(), "its scale is unknown")
-        return cls(name, fields.get(data, "is_counts", bool), fields.number(data, "spread", 1e-6, 1e6))
+    def shared(self, found: Distortion, shape: Shape) -> Distortion:
+        """The distortion that a file's samples have in common, if it is more than chance."""
+        common = []
+        for sizes, usual, least in zip(
+            found, (self.shift_sd, self.stretch_sd), (_least_shift(shape), _LEAST_STRETCH / 2), strict=True
+        ):
+            middle = np.median(sizes)
+            scatter = max(usual, 1.4826 * np.median(np.abs(sizes - middle)))
+            is_clear = abs(middle) > max(_DEVIATIONS * scatter / np.sqrt(len(sizes)), least)
+            common.append(np.full(len(sizes), middle * is_clear))
+        return Distortion(*common)
 
 
-def scale_refusal(mismatch: str) -> InputError:
-    return InputError(
-        f"{mismatch} Prepare the new samples exactly as the training data was, or go on regardless "
-        "(--allow-other-scale), and every call will be flagged.",
-        "allow_other_scale",
-    )
+def gene_gaps(shape: Shape, values: Floats, n_signature: int = 0, excused: Array | bool = False) -> tuple[Array, float]:
+    """Which samples' genes lie too far from training, and how far those of the file do. The limit is 1."""
+    gaps = _residuals(shape, values, any_level=False) / shape.spreads
+    alone = np.array([_gap(sample[~np.isnan(sample)], 1) for sample in gaps])
+    counted = ~np.isnan(gaps).all(axis=1) & np.logical_not(excused)
+    if 2 * np.count_nonzero(alone[counted] > 1) < np.count_nonzero(counted | excused):
+        counted &= alone <= 1  # a few outliers are flagged, and say nothing about the rest
+    gaps = gaps[counted]
+    measured = ~np.isnan(gaps).all(axis=0)
+    means = column_means(gaps)
+    of_signature = _gap(means[:n_signature][measured[:n_signature]], len(gaps)) / _SIGNATURE_ALLOWANCE
+    return (alone > 1) & np.logical_not(excused), max(_gap(means[measured], len(gaps)), of_signature)
 
 
-def _measure(reference: Reference, values: Floats) -> tuple[Floats, Floats]:
-    """Per sample, over the genes that it has: the shift of its mean and its SD, in training SDs. NaN if it has none."""
+def _gap(gaps: Floats, n_samples: int) -> float:
+    if not len(gaps):
+        return 0.0
+    unsteadiness = 1 + _FEW_GENES / len(gaps)
+    return float(np.median(np.abs(gaps)) / np.sqrt((_LAB_GAP**2 + _SAMPLE_GAP**2 / n_samples) * unsteadiness))
+
+
+def _least_shift(shape: Shape) -> float:
+    return float(_LEAST_SHIFT * np.median(shape.spreads))
+
+
+def _residuals(shape: Shape, values: Floats, any_level: bool) -> Floats:
+    """Each sample less the nearest class centre, or less the one whose pattern is nearest at any level."""
+    distances = []
+    for centre in shape.centres:
+        residuals = values - centre
+        if any_level and values.shape[1] > 1:
+            residuals -= column_means(residuals.T)[:, None]
+        distances.append(np.nansum((residuals / shape.spreads) ** 2, axis=1))
+    return values - shape.centres[np.argmin(distances, axis=0)]
+
+
+def _spread_ratios(reference: Reference, values: Floats) -> Floats:
+    """Per sample, its SD over the one that the reference implies for the genes that it has. 0 if it has none."""
     known = ~np.isnan(values)
 
     def mean(by_gene: Floats) -> Floats:
-        return np.where(known.any(axis=1), column_means(np.where(known, by_gene, np.nan).T), np.nan)
+        return column_means(np.where(known, by_gene, np.nan).T)[:, None]
 
-    expected, observed = mean(reference.means), mean(values)
-    training_sd = np.sqrt(mean((reference.means - expected[:, None]) ** 2 + reference.spreads**2))
-    return (observed - expected) / training_sd, np.sqrt(mean((values - observed[:, None]) ** 2)) / training_sd
+    expected = mean((reference.means - mean(reference.means)) ** 2 + reference.spreads**2)
+    return np.sqrt(mean((values - mean(values)) ** 2) / np.maximum(expected, 1e-100))[:, 0]

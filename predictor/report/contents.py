@@ -14,5 +14,14 @@ OVERVIEWS = {
 }
 
 # A prediction's files differ in name from a result's, since `predict --out` may be given the result's folder.
-CALLS = ("predictions.tsv", "prediction.json")
-VALIDATION = ("validation-classes.tsv", "validation-confusion.tsv", "plots/validation.svg", "plots/validation.png")
+ALIGNED_PREDICTOR = "aligned-predictor.json"
+ABSENT_GENES = "absent-genes.txt"
+CALLS = ("predictions.tsv", "prediction.json", ABSENT_GENES)
+VALIDATION = (
+    *(f"validation-{name}.tsv" for name in ("classes", "confusion", "decision-curve")),
+    *(
+        f"plots/validation{name}.{ending}"
+        for name in ("", "-calibration", "-decision-curve")
+        for ending in ("svg", "png")
+    ),
+)

@@ -105,7 +105,7 @@ def test_a_transform_of_all_genes_refuses_a_cut_down_file(transform):
         GENES[index] for index in np.argsort(table.values.sum(axis=0)) if GENES[index] not in predictor.model.genes
     ]
     for absent in (others, others[-10:]):
-        with pytest.raises(InputError, match="retrain with the transform log2"):
+        with pytest.raises(InputError, match="use a panel predictor"):
             predictor.predict(without(table, absent), allow_missing_genes=True)
     assert predictor.predict(without(table, others[:3])).calls == table.columns["class"]
     table.values[0, [GENES.index(gene) for gene in others[-20:]]] = np.nan

@@ -5,12 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from predictor.errors import InputError
+from predictor.predict import Mismatch
 from tests.predict.helpers import GENES, flagged, only_sample, study, train, trained, with_genes, without
 
 
 def changed(table, change):
     return replace(table, values=change(table.values))
+
+
+def with_gene_effects(table, size=1.5):
+    return changed(table, lambda x: x + np.random.default_rng(1).normal(0, size, len(GENES)))
 
 
 @pytest.mark.parametrize("lone", [False, True])
@@ -19,33 +23,71 @@ def changed(table, change):
     [
         ("log", study("raw", 1), "trained on log-scale values, and this file seems to hold unlogged"),
         ("raw", study("log", 1), "trained on unlogged.*log-scale"),
-        ("log", changed(study("log", 1), lambda x: (x - 7) / 5 + 7), "vary 0.2"),
-        ("log", changed(study("log", 1), lambda x: x - 7), "much lower"),
-        ("counts", changed(study("counts", 1), lambda x: x * 1.01), "raw counts.*TPM.*fractions"),
-        ("raw", changed(study("raw", 1), lambda x: np.maximum(np.round(x) - 9, 0)), "raw counts"),
+        ("log", with_gene_effects(study("log", 1)), "genes lie far from their levels"),
+        ("log", changed(study("log", 1), lambda x: x - x.mean(axis=0)), "another scale"),
+        ("log", changed(study("log", 1), lambda x: 35 - x), "Ct values"),
+        ("counts", changed(study("counts", 1), lambda x: x / np.resize([0.3, 4], len(GENES))), "read counts"),
     ],
-    ids=["raw for log", "log for raw", "narrow", "centred", "TPM for counts", "counts for TPM"],
+    ids=["raw for log", "log for raw", "another platform", "ratios", "Ct for log", "TPM for counts"],
 )
 def test_another_scale_is_refused_unless_allowed(kind, table, message, lone):
     table = only_sample(table, 0) if lone else table
-    with pytest.raises(InputError, match=message) as caught:
+    with pytest.raises(Mismatch, match=message) as caught:
         trained(kind).predict(table)
+    assert caught.value.remedies == ("align", "portable", "allow_other_scale")[lone:]
+    assert "--" not in str(caught.value)
     prediction = trained(kind).predict(table, **{caught.value.field: True})
     assert len(flagged(prediction, "other-scale")) == len(table.samples) and all(prediction.calls)
 
 
-def test_a_sample_near_the_limit_is_only_flagged_alone_and_in_a_batch():
-    table = study(seed=1)
-    table.values[3] += 1.2 * study().values.std()
+@pytest.mark.parametrize(
+    ("kind", "change"),
+    [
+        ("log", lambda x: x - 7),
+        ("log", lambda x: x * np.log10(2) + 1),
+        ("raw", lambda x: x / 5),
+        ("raw", lambda x: x * 5),
+    ],
+)
+def test_a_shift_or_a_factor_is_taken_out_of_each_sample(kind, change):
+    predictor, table = trained(kind), study(kind, seed=1)
+    expected = predictor.predict(table)
+    assert not flagged(expected, "rescaled")
+    prediction = predictor.predict(changed(table, change))
+    assert prediction.calls == expected.calls and len(flagged(prediction, "rescaled")) == 30
+    np.testing.assert_allclose(prediction.probabilities, expected.probabilities, atol=0.02)
+    alone = predictor.predict(only_sample(changed(table, change), 3))
+    np.testing.assert_allclose(alone.probabilities[0], prediction.probabilities[3])
+
+
+def test_a_shift_that_is_too_small_to_show_in_one_sample_is_refused_if_it_changes_the_calls():
+    def uneven(seed):
+        """Samples that differ in level, and one class that is only higher."""
+        table = study(seed=seed, n_samples=100)
+        table.values[::2, :10] -= 1.5
+        return changed(table, lambda x: x + np.random.default_rng(seed).normal(0, 0.25, (100, 1)))
+
+    predictor = train(uneven(0), sizes=10)
+    assert predictor.predict(uneven(1)).calls
+    with pytest.raises(Mismatch):
+        predictor.predict(changed(uneven(1), lambda x: x + 0.6))
+
+
+def test_one_stray_sample_is_flagged_and_the_file_accepted():
+    table = study(seed=1, n_samples=6)
+    table.values[3] = with_gene_effects(table, 3).values[3]
     assert flagged(trained().predict(table), "other-scale") == [3]
-    assert flagged(trained().predict(only_sample(table, 3)), "other-scale") == [0]
-    with pytest.raises(InputError, match="much higher"):
-        trained().predict(changed(study(seed=1), lambda x: x + 1.2 * study().values.std()))
 
 
-def test_a_panel_on_another_scale_is_refused():
-    with pytest.raises(InputError, match="much higher"):
-        trained().predict(without(study("raw", 1), set(GENES) - set(trained().model.genes)))
+@pytest.mark.parametrize(("kind", "other"), [("log", "raw"), ("raw", "log")])
+def test_a_signature_alone_on_another_scale_is_refused(kind, other):
+    with pytest.raises(Mismatch, match="far from their levels"):
+        trained(kind).predict(without(study(other, 1), set(GENES) - set(trained(kind).model.genes)))
+
+
+def test_ranks_do_not_cross_platforms():
+    with pytest.raises(Mismatch, match="far from their levels"):
+        trained(transform="rank").predict(with_gene_effects(study(seed=1)))
 
 
 def test_ranks_cross_scales():
@@ -96,10 +138,12 @@ def test_every_training_sample_is_recognised_despite_gaps_and_duplicates(n_genes
 
 
 def test_a_shared_name_alone_does_not_make_a_training_sample():
-    assert not flagged(trained().predict(replace(study(seed=1), samples=study().samples)), "in-training")
+    prediction = trained().predict(replace(study(seed=1), samples=study().samples))
+    assert not flagged(prediction, "in-training") and not flagged(prediction, "training-name")
 
 
 def test_a_panel_too_small_to_check_says_so():
     predictor = trained(sizes=2)
     prediction = predictor.predict(without(study(), set(GENES) - set(predictor.model.genes)))
-    assert "too few genes to check" in prediction.warnings[-1]
+    assert "too few genes to check" in " ".join(prediction.warnings)
+    assert len(flagged(prediction, "training-name")) == 30

@@ -3,20 +3,21 @@
 import json
 import re
 from contextlib import suppress
-from copy import deepcopy
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from predictor import stored
 from predictor.errors import InputError
 from predictor.methods import CLASSIFIERS
 from predictor.predict import Predictor
-from tests.predict.helpers import study, trained
+from predictor.read import limits
+from tests.predict.helpers import assert_same, study, trained
 from tests.read.test_fuzz import damaged, edits, fuzz
 
-NEW = {kind: study(kind, seed=1, n_samples=3) for kind in ("log", "counts")}
+NEW = {kind: study(kind, seed=1, n_samples=12) for kind in ("log", "counts")}
 
 
 def load(folder, content):
@@ -25,14 +26,13 @@ def load(folder, content):
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
-def test_no_sample_is_named_and_only_knn_and_svm_hold_values(classifier):
+def test_no_sample_is_named_and_values_are_held_only_as_declared(classifier):
     predictor = trained(classifiers=classifier)
     text = json.dumps(predictor.to_dict())
     assert "patient" not in text
-    assert predictor.holds_training_values == (classifier in ("knn", "svm-linear", "svm-rbf"))
-    stored = np.array(re.findall(r"-?\d+\.\d+", text), float)
+    numbers = np.array(re.findall(r"-?\d+\.\d+", text), float)
     # To seven digits, about one value in a thousand is met by chance.
-    found = np.isin(study().values.round(6), stored.round(6))
+    found = np.isin(study().values.round(6), numbers.round(6))
     assert found.mean() < 0.005 or predictor.holds_training_values
     assert found.mean() > 0.05 or classifier != "knn"
 
@@ -40,13 +40,13 @@ def test_no_sample_is_named_and_only_knn_and_svm_hold_values(classifier):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "format 2, from a newer Prophet"),
+        ({"format": 3}, "format 3, from a newer Prophet"),
         ({"format": True}, "format is unknown"),
         ({"kind": None}, "not a Prophet predictor"),
         ({"transform": "auto"}, "transform is unknown"),
         ({"transform": "rank"}, "'whole_list'"),
-        ({"slope": float("nan")}, "'slope'"),
-        ({"slope": "1"}, "'slope' has a value of the wrong type"),
+        ({"slope": float("nan")}, "slope"),
+        ({"slope": "1"}, "Expected `float`, got `str`.*slope"),
         ({"positive": "z"}, "positive class"),
         ({"model": {}}, "damaged"),
         ({"reference": {"genes": ["g"], "means": [1], "spreads": [1]}}, "genes disagree"),
@@ -64,7 +64,7 @@ def test_a_damaged_field_is_named(tmp_path, change, message):
     [
         (b"#NAME\ta\n", "not a Prophet predictor"),
         (b'{"format": 1, "n_samples": 62}', "not a Prophet predictor"),
-        (b"\x80\x04\x95 a pickle \x81", "not text"),
+        (b"\x80\x04\x95 a pickle \x81", "pickle"),
         (b'{"format": 1,\n"model": [1, ', "line 2, column 14: .*cut short"),
         (b'{"a":[' + b"[]," * 4_000_000, "which is the limit"),
         (b'{"a":' * 100_000, "not a Prophet predictor"),
@@ -82,10 +82,23 @@ def test_a_large_predictor_may_stand_on_one_line(tmp_path):
     assert load(tmp_path, b" " * 2**24 + text).model.genes == trained().model.genes
 
 
-def check(folder, content, kind):
+def test_a_large_array_is_packed_and_an_unloadable_predictor_is_never_written(tmp_path, monkeypatch):
+    predictor = trained(classifiers="knn")
+    monkeypatch.setattr(stored, "_MOST_AS_TEXT", 100)
+    assert b'"float64"' in predictor.to_json()
+    assert_same(load(tmp_path, predictor.to_json()).predict(NEW["log"]), predictor.predict(NEW["log"]))
+    monkeypatch.setattr(limits, "MAX_PREDICTOR_BYTES", 1000)
+    with pytest.raises(InputError, match="too large to load"):
+        predictor.save(tmp_path / "large.json")
+    assert not (tmp_path / "large.json").exists()
+
+
+def check(folder, content, kind, **options):
     with suppress(InputError):
-        prediction = load(folder, content).predict(NEW[kind], allow_missing_genes=True, allow_other_scale=True)
-        np.testing.assert_allclose(prediction.probabilities.sum(axis=1), 1)
+        prediction = load(folder, content).predict(
+            NEW[kind], allow_missing_genes=True, allow_other_scale=True, **options
+        )
+        np.testing.assert_allclose(prediction.probabilities.sum(axis=1)[np.not_equal(prediction.calls, None)], 1)
         "".join([*prediction.classes, *prediction.warnings]).encode()
 
 
@@ -118,7 +131,10 @@ oddities = st.sampled_from(
 @fuzz
 @given(st.sampled_from(list(CLASSIFIERS)), st.sampled_from(list(NEW)), st.data())
 def test_any_field_may_be_changed_or_removed(tmp_path_factory, classifier, kind, data):
-    document = node = deepcopy(trained(kind, classifiers=classifier, sizes=3).to_dict())
+    predictor = trained(kind, classifiers=classifier, sizes=3)
+    if data.draw(st.booleans()):
+        predictor = predictor.predict(NEW[kind], align=True).predictor
+    document = node = json.loads(predictor.to_json())
     key = data.draw(st.sampled_from([*document, *["model"] * 8]))
     while isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 5)):
         node = node[key]
@@ -127,7 +143,7 @@ def test_any_field_may_be_changed_or_removed(tmp_path_factory, classifier, kind,
         node[key] = data.draw(oddities)
     else:
         del node[key]
-    check(tmp_path_factory.getbasetemp(), document, kind)
+    check(tmp_path_factory.getbasetemp(), document, kind, align=data.draw(st.booleans()))
 
 
 @fuzz

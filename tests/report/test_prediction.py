@@ -11,6 +11,7 @@ from predictor.predict import Predictor
 from predictor.read import read_table
 from predictor.report import predictions_tsv, write_prediction
 from tests.helpers import matrix_text, synthetic
+from tests.predict.helpers import study, trained, without
 from tests.report.helpers import Page
 
 NEW = synthetic((20, 15), shift=0.7, seed=5)
@@ -77,3 +78,27 @@ def test_predicting_into_the_results_folder_replaces_none_of_its_files(predict, 
     write_prediction(prediction, folder, for_site=False)
     assert {path: path.read_bytes() for path in before} == before
     assert "External validation" in (folder / "predictions.html").read_text("utf-8")
+
+
+def test_a_validation_leads_with_the_trainings_metric_and_its_table_has_the_true_class(predict):
+    prediction, summary, page = predict(matrix_text(NEW))
+    rows = list(csv.DictReader(predictions_tsv(prediction).splitlines(), delimiter="\t"))
+    assert tuple(row["true_class"] for row in rows) == NEW.labels
+    assert summary["validation"]["error"]["metric"] == prediction.predictor.headline.metric
+    assert summary["validation"]["brier"] == pytest.approx(
+        metrics.brier_score_loss(NEW.y, prediction.probabilities[:, 1])
+    )
+    assert (summary["data"]["name"], summary["route"]) == ("new.tsv", "as-trained")
+    assert "from new.tsv" in page.text and "Calibration slope" in page.text
+
+
+@pytest.mark.parametrize(("classifier", "for_owner", "is_saved"), [("knn", 1, 1), ("knn", 0, 0), ("dlda", 0, 1)])
+def test_an_alignment_is_saved_unless_that_would_give_away_training_values(tmp_path, classifier, for_owner, is_saved):
+    predictor = trained(classifiers=classifier)
+    prediction = predictor.predict(without(study("raw", seed=1), predictor.model.genes[:12]), align=True)
+    write_prediction(prediction, tmp_path, predictor_name="<b>mine</b>", for_owner=for_owner)
+    page = Page((tmp_path / "page.html").read_text("utf-8"))
+    assert (tmp_path / "aligned-predictor.json").exists() == is_saved
+    assert all((tmp_path / link.removeprefix("files/")).is_file() for link in page.links)
+    assert "<b>mine</b>" in page.text and "aligned as one cohort" in page.text
+    assert tuple((tmp_path / "absent-genes.txt").read_text().split()[1:]) == predictor.model.genes[:12]

@@ -1,0 +1,181 @@
+"""From a new file to the values that a predictor checks and scores, on the scale that it was trained on."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from predictor.arrays import Array, Floats
+from predictor.biology.ids import GeneMap
+from predictor.data_types import DATA_TYPES, mark_gaps
+from predictor.fitting.model import Model
+from predictor.fitting.readings import UNLOGGED
+from predictor.messages import listing
+from predictor.predict.matching import Found, GeneReport
+from predictor.predict.mismatch import travelling_remedies
+from predictor.predict.parts import Parts
+from predictor.predict.scale import Distortion, gene_gaps
+from predictor.predict_options import PredictOptions
+from predictor.read import Table
+from predictor.study.genes import gather, repeats_note
+from predictor.study.matrix import table_data_type
+from predictor.transforms import apply_transform, fill_floors
+
+_LEAST_SIGNATURE = 0.1  # with less of it left, a call is mostly the training means'
+_LEAST_VOTES = 0.003  # of the gene pairs' weight: about ten rules of the portable predictor
+_LOGGING = ("log2", "log2-floor", "asinh")  # these turn a factor into a shift, but for their floors
+_CLEAR_LIKENESS = 0.3
+_FEWEST_FOR_LEVELS = 50  # genes
+
+
+@dataclass(eq=False)
+class Measured:
+    values: Floats  # samples x the reference's genes
+    present: Array  # which of those genes the file has
+    genes: GeneReport
+    data_type: str  # what the file was taken for
+    readings: Floats | None = None  # the model's genes as read, if it takes those
+    distortion: Distortion | None = None  # what is left of it in `values`
+    marks: dict[str, Array] = field(default_factory=dict)  # by flag
+    notes: list[str] = field(default_factory=list)
+    is_scrambled: Array | bool = False  # on the training scale, but with its values under the wrong genes
+
+
+def measure(parts: Parts, table: Table, options: PredictOptions, gene_map: GeneMap | None) -> Measured:
+    """Raises `Mismatch` if the file lacks genes that it needs."""
+    found = Found.of(parts, parts.measured_genes, table.genes, gene_map)
+    present = np.array([bool(sources) for sources in found.matches.sources])
+    report = found.report(parts.signature)
+    notes = _check_genes(parts, found, report, options, len(table.samples))
+    notes += found.notes() + repeats_note(table.genes, parts.sums_repeats)
+    marks = {"missing-genes": np.full(len(table.samples), bool(report.absent) and not parts.takes_any_scale)}
+
+    def read_as(data_type: str) -> Floats:
+        values = mark_gaps(table.values, data_type) if parts.reads_gap_codes else table.values
+        return gather(values, found.matches.sources, parts.sums_repeats, slice(None))
+
+    if parts.takes_readings:
+        choices = {data_type: read_as(data_type) for data_type in _possible_types(parts, table, options)}
+        data_type = _likeliest_type(parts, choices)
+        values = own_levels(parts.model, choices[data_type], data_type)
+        return Measured(values, present, report, data_type, choices[data_type], None, marks, notes)
+
+    raw = read_as(parts.data_type)
+    if parts.whole_list:
+        marks["incomplete"] = parts.whole_list.is_incomplete(raw)
+    places = {gene: place for place, gene in enumerate(found.wanted)}
+    chosen = [places[gene] for gene in parts.reference.genes]
+    reference_columns = [places[gene] for gene in parts.reference_genes]
+    floors = {gene: floor for gene, floor in parts.floors.items() if gene in places and present[places[gene]]}
+
+    def transformed(samples: Floats) -> Floats:
+        values = np.array(
+            [apply_transform(parts.transform, row[None], reference_columns)[0, chosen] for row in samples]
+        )
+        fill_floors(values, parts.reference.genes, floors)
+        return values
+
+    values = transformed(raw)
+    distortion = distortion_of(parts, values)
+    # No shift or factor turns logs into unlogged values, though it can make their mean and spread agree.
+    is_same_kind = (table_data_type(table, options.data_type) in UNLOGGED) == (parts.data_type in UNLOGGED)
+    is_clear = parts.scale.is_clear(distortion, parts.novelty, values)
+    marks["rescaled"] = rows = is_clear & parts.scale.corrects & is_same_kind
+    if not parts.reference.has_levels:  # another platform's levels, once shrunk, would pass for noise
+        rows &= parts.scale.is_unstretched(distortion)
+    correction = Distortion(distortion.shifts * rows, distortion.stretches * rows)
+    if rows.any() and parts.transform in _LOGGING:
+        factors = 2 ** -correction.shifts[rows, None]
+        for _ in range(3):  # a floor hides part of a factor
+            factors *= 2 ** -distortion_of(parts, transformed(raw[rows] * factors)).shifts[:, None]
+        values[rows] = transformed(raw[rows] * factors)
+    elif rows.any():
+        values = correction.undo(values)
+    left = distortion_of(parts, values) if rows.any() else distortion
+    measured = Measured(values, present[chosen], report, parts.data_type, None, left, marks, notes)
+    # Ranks have the training data's distribution whatever they are ranks of.
+    if is_same_kind and parts.transform != "rank":
+        measured.is_scrambled = ~is_clear & _has_lost_levels(parts, values)
+    return measured
+
+
+def distortion_of(parts: Parts, values: Floats) -> Distortion:
+    return parts.scale.distortion(parts.reference, parts.novelty, values, stretches=parts.transform == "none")
+
+
+def can_be_corrected(transform: str) -> bool:
+    """The other transforms take a factor out by themselves."""
+    return transform in ("none", *_LOGGING)
+
+
+def own_levels(model: Model, readings: Floats, data_type: str) -> Floats:
+    """The values by which a model that takes readings is checked. They are as indifferent to scale as it is."""
+    levels = model.levels(readings, data_type)
+    return apply_transform("rank", levels) if model.candidate.classifier == "pairs" else levels
+
+
+def likeness(values: Floats, pattern: Floats) -> Floats:
+    """Each sample's correlation with a pattern, over the genes that it has. 0 where either is flat."""
+    known = ~np.isnan(values)
+    sizes = np.maximum(known.sum(axis=1, keepdims=True), 1)
+    sides = [np.where(known, side, 0) for side in (values, pattern)]
+    first, second = (known * (side - side.sum(axis=1, keepdims=True) / sizes) for side in sides)
+    return (first * second).sum(axis=1) / np.sqrt((first**2).sum(axis=1) * (second**2).sum(axis=1) + 1e-100)
+
+
+def _has_lost_levels(parts: Parts, values: Floats) -> Array:
+    is_broad = np.count_nonzero(~np.isnan(values), axis=1) >= _FEWEST_FOR_LEVELS
+    return parts.reference.has_levels & is_broad & (np.abs(likeness(values, parts.reference.means)) < _CLEAR_LIKENESS)
+
+
+def _possible_types(parts: Parts, table: Table, options: PredictOptions) -> list[str]:
+    """A file of a few genes says little about its kind, so the training data's kind is tried too."""
+    if options.data_type != "auto":
+        return [options.data_type]
+    judged = table_data_type(table)
+    others = ("log",) if parts.takes_any_scale and judged == "ct" else ()
+    return list(dict.fromkeys((judged, parts.model.data_type, *others)))
+
+
+def _likeliest_type(parts: Parts, choices: dict[str, Floats]) -> str:
+    """The kind under which the genes' levels are most as in training. The first is the one judged from the values."""
+    levels = {kind: own_levels(parts.model, readings, kind) for kind, readings in choices.items()}
+    levels = {kind: values for kind, values in levels.items() if np.isnan(values).mean() < 1} or levels
+    if not parts.takes_any_scale:
+        return min(reversed(levels), key=lambda kind: gene_gaps(parts.novelty, levels[kind])[1])
+    judged = next(iter(levels))
+    fits = {kind: np.median(likeness(values, parts.reference.means)) for kind, values in levels.items()}
+    return max(fits, key=fits.__getitem__) if fits[judged] < -_CLEAR_LIKENESS else judged
+
+
+def _check_genes(parts: Parts, found: Found, report: GeneReport, options: PredictOptions, n_samples: int) -> list[str]:
+    """Refuse a file that lacks genes, unless that is harmless or allowed. Returns the warnings."""
+    present = np.array([bool(sources) for sources in found.matches.sources])
+    remedies = travelling_remedies(n_samples, len(parts.model.classes), parts.takes_any_scale)
+    if report.absent and not report.n_found:
+        raise found.refusal(report.lack(), "data", ["portable"] * (not parts.takes_any_scale), report.absent)
+    if lacking := found.report(parts.reference_genes).absent:
+        cause = f"The file lacks the reference genes {listing(lacking)}, which every value is measured against."
+        raise found.refusal(cause, "data", remedies, report.absent)
+    if parts.whole_list and (lacking := tuple(parts.whole_list.lacking(present))):
+        cause = (
+            f"This predictor reads {DATA_TYPES[parts.data_type]} against all {len(present):,} training genes "
+            f"({parts.transform}), and the file lacks {len(lacking):,}: {listing(lacking, 3)}. "
+            "To measure only a few genes, use a panel predictor."
+        )
+        raise found.refusal(cause, "data", remedies, report.absent)
+    if not report.absent:
+        return []
+    if parts.takes_any_scale:
+        all_different = np.where(present, np.arange(len(present)), np.nan)[None]
+        if parts.model.support(all_different, "log")[0] < _LEAST_VOTES:
+            raise found.refusal(
+                f"{report.lack()} Too few rules have both their genes.", "data", remedies, report.absent
+            )
+        return [f"{report.lack()} The rules that need them did not vote."]
+    if report.n_found < _LEAST_SIGNATURE * report.n_signature:
+        raise found.refusal(f"{report.lack()} Too little of it is left.", "data", remedies, report.absent)
+    if not options.allow_missing_genes:
+        raise found.refusal(report.lack(), "allow_missing_genes", [*remedies, "allow_missing_genes"], report.absent)
+    return [
+        f"{report.lack()} Their training means were used, so the predictor's error and probabilities no longer hold."
+    ]
