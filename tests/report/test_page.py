@@ -62,7 +62,7 @@ def test_awkward_text_stays_text(tmp_path):
     data = synthetic((6, 6, 6), 18, shift=3)
     names = tuple(f"{AWKWARD[index % 3]}{index}" for index in range(18))
     data = replace(data, genes=names, samples=names, labels=tuple(AWKWARD[k] for k in data.y), warnings=AWKWARD)
-    run = Run.of(data, tmp_path, Annotation(parse_gmt(["\t".join([AWKWARD[1], AWKWARD[0], *names[:9]])]))))
+    run = Run.of(data, tmp_path, Annotation(parse_gmt(["\t".join([AWKWARD[1], AWKWARD[0], *names[:9]])])))
     assert "script" not in run.page.tags
     assert Page(run.text("report.html")).tags.count("script") == 1
     assert len(run.page.comments) == len(SLOTS) - 1  # three classes have no operating point
