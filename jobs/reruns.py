@@ -48,7 +48,7 @@ class Link(NamedTuple):
 
 def reruns_of(access: Access) -> list[Link]:
     """Oldest first."""
-    reruns = access.job.reruns.order_by("created")
+    reruns = Job.objects.filter(original=access.job).order_by("created")
     links = [_link(Access(rerun, access.is_owner), access.job, rerun) for rerun in reruns]
     return [link for link in links if access.is_owner or link.addition]
 

@@ -15,6 +15,7 @@ from jobs.models import Job
 from jobs.services import Submission
 from predictor.errors import InputError
 from predictor.option_set import OptionSet
+from predictor.read.limits import MAX_NAME_LENGTH
 
 MOST_TICKS = 200
 
@@ -101,6 +102,8 @@ class JobForm(UploadForm):
         if field.names_by_ticks:
             typed = field.spec.clean(name, "\n".join(self.posted(f"more_{name}")))
             return [*values, *(typed or ())]
+        if not field.spec.many and any(len(value) > MAX_NAME_LENGTH for value in values):
+            raise InputError(f"{field.label}: the text is over {MAX_NAME_LENGTH:,} characters long.", name)
         if field.spec.many and len(values) > 1:
             return values
         return values[-1] if values else None

@@ -17,7 +17,7 @@ from predictor.read.limits import MAX_UPLOAD_BYTES
 
 MOST_COHORT_FILES = 30
 
-_METHODS = {"rankers": RANKERS, "classifiers": CLASSIFIERS}
+_METHODS: dict[str, Mapping[str, Any]] = {"rankers": RANKERS, "classifiers": CLASSIFIERS}
 _EXAMPLES = {"operating_point": "Such as sensitivity=0.9", "prevalence": "Such as 15%"}
 
 
@@ -38,10 +38,10 @@ class UploadField(forms.FileField):
         widget = _FilesInput({"data-most-bytes": MAX_UPLOAD_BYTES})
         super().__init__(label=label, help_text=help_text, required=False, widget=widget)
 
-    def allow_several(self, help_text: str) -> None:
+    def allow_several(self, help_text: str = "") -> None:
         self.most_files = MOST_COHORT_FILES
         self.widget.attrs["multiple"] = True
-        self.help_text = help_text
+        self.help_text = help_text or self.help_text
 
     def clean(self, data: list[UploadedFile], initial: Any = None) -> list[UploadedFile]:
         if len(data) > self.most_files:

@@ -22,9 +22,9 @@ class RerunForm(TrainForm):
         return ()
 
     def given(self, name: str) -> Any:
-        if name == "operating_point" and "percent" in self.data:  # the page asks for it in two parts
-            return f"{self.data.get('rate')}={self.data['percent']}%"
-        return super().given(name) if name in self.data else self.chosen.get(name)
+        if name == "operating_point" and self.posted("percent"):  # the page asks for it in two parts
+            return "=".join([*self.posted("rate"), *self.posted("percent")]) + "%"
+        return super().given(name) if self.posted(name) else self.chosen.get(name)
 
     def settle(self, options: dict[str, Any]) -> dict[str, Any]:
         resolve(options, has_gene_list="genes" in self.stored_inputs)

@@ -47,7 +47,7 @@ class TrainForm(JobForm, AnnotationForm):
         self.upload_field("data").allow_several(
             "Genes by samples, as text, CSV, GCT, GEO, Excel or .h5ad, zipped or not. Several files are cohorts."
         )
-        self.upload_field("labels").allow_several(self.fields["labels"].help_text)
+        self.upload_field("labels").allow_several()
         presets = SPECS["preset"].choices or {}
         self._as_cards("preset", {name: (label, _PRESET_HELP.get(name, "")) for name, label in presets.items()})
         self._as_cards("inner", _SCHEMES)

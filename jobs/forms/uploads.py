@@ -16,7 +16,8 @@ class UploadForm(forms.Form):
 
     def __init__(self, request: HttpRequest | None = None, job: Job | None = None) -> None:
         initial = job.options | {"email": job.email} if job else {}
-        super().__init__(request and request.POST, request and request.FILES, initial=initial, label_suffix="")
+        sent: dict[str, Any] = {"data": request.POST, "files": request.FILES} if request else {}
+        super().__init__(**sent, initial=initial, label_suffix="")
         self.earlier = job
         self.stored_inputs = job.inputs if job else {}
         self.removed = set(self.posted("drop")) & set(self.upload_names) - {"data"}

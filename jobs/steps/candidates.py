@@ -13,7 +13,7 @@ def candidate_labels(result: Result) -> dict[str, str]:
     return labels | {candidate.id: "" for candidate in result.candidates if candidate.id not in labels}
 
 
-def saved_entries(result: Result, folder: object = None) -> list[dict[str, Any]]:
+def saved_entries(result: Result) -> list[dict[str, Any]]:
     """`Job.predictors` for the predictors that a search writes."""
     return [predictor_entry(result, saved.candidate, saved.file, saved.role) for saved in saved_predictors(result)]
 

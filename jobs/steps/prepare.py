@@ -56,14 +56,14 @@ def _read(work: Work, annotation: Annotation) -> Summary:
     job = work.job
     options = options_of(job)
     tables = tables_of(work, options)
-    summary = describe(tables[0], options)
+    summary = describe(tables, options, annotation.gene_map)
     absent = [name for name in (*options.leave_out, options.positive) if name and name not in summary.classes]
     if job.confirmed or not summary.classes or not absent:
         return summary
     left_out = [name for name in options.leave_out if name not in absent]
     positive = None if options.positive in absent else options.positive
     job.options = changed_options(Options.parse(job.options | {"leave_out": left_out, "positive": positive}))
-    summary = describe(tables[0], options_of(job))
+    summary = describe(tables, options_of(job), annotation.gene_map)
     note = f"The data has no class {listing(absent)}, so your choice about it has been taken off."
     return replace(summary, notes=(note, *summary.notes))
 
@@ -89,10 +89,10 @@ def _plan(work: Work, summary: Summary | None) -> Plan | InputError:
 
 def _write_check(work: Work, summary: Summary) -> None:
     job = work.job
-    shown = {name: getattr(summary, name) for name in _SHOWN if hasattr(summary, name)}
+    shown = {name: getattr(summary, name) for name in _SHOWN}
     shown["previews"] = [
         preview | {"file": files.input_name(job, data), "labels": files.input_name(job, labels)}
-        for preview, (data, labels) in zip(getattr(summary, "previews", ()), cohort_keys(job.inputs), strict=False)
+        for preview, (data, labels) in zip(summary.previews, cohort_keys(job.inputs), strict=False)
     ]
     check_files.write(work.scratch, check_files.SUMMARY, shown)
     values = summary.dataset.transformed(job.options.get("transform", summary.transform))

@@ -1,24 +1,12 @@
-import json
+import pytest
 
-from jobs import files
 from jobs.models import Job
 from jobs.runtime import workers
 from jobs.steps import prepare
 from predictor.options import SPECS
 from tests.helpers import matrix_text, synthetic
-from tests.jobs.conftest import QUICK, download, job_of, state, upload
-
-PLANTED = "planted\tna\t" + "\t".join(f"g{index:05}" for index in range(10))
-
-
-def sheet(**columns):
-    rows = zip(synthetic((8, 8, 8)).samples, *columns.values(), strict=True)
-    return upload("\n".join(",".join(row) for row in [("sample", *columns), *rows]), "sheet.csv")
-
-
-def unlabelled():
-    header, _, *rows = matrix_text(synthetic((8, 8, 8))).splitlines(keepends=True)
-    return upload("".join([header.replace("#NAME", "gene"), *rows]))
+from tests.jobs.conftest import QUICK, job_of, state, upload
+from tests.jobs.pages import post_form, send_form, sheet, unlabelled
 
 
 def revise(client, job, button="start", **fields):
@@ -85,43 +73,66 @@ def test_second_click_on_start_changes_nothing(client):
     assert late.status_code == 409 and "were not applied" in late.text
 
 
-def test_permutation_test_is_the_same_search_with_a_p_value(client, train):
-    job = train(seed="3")
-    tested = job_of(client.post(f"{job.owner_path}rerun", {"permutations": "9"}))
-    before, after = state(client, job)["result"], state(client, tested)["result"]
-    assert (after["error"], after["permutation_p"], before["permutation_p"]) == (before["error"], 0.1, None)
-    assert client.post(f"{job.owner_path}rerun", {"permutations": "-1"}).status_code == 400
+def test_page_sent_back_untouched_keeps_every_choice(client):
+    choices = {"preset": "figs", "sizes": "2,5", "classifiers": "dlda", "seed": "4", "learning_curve": "on"}
+    job = job_of(client.post("/", {"data": upload(), **choices}))
+    assert len(job.options) == 5 and send_form(client, job, update="yes").options == job.options
 
 
-def test_bbc_result_offers_an_outer_kfold(client, train):
-    job = train(outer="bbc", bootstraps="20")
-    assert "Rerun with an outer k-fold" in client.get(job.owner_path).text
-    rerun = job_of(client.post(f"{job.owner_path}rerun", {"inner": "bootstrap", "outer": "kfold"}))
-    assert rerun.state == "checking" and (rerun.options["outer"], rerun.options["bootstraps"]) == ("kfold", 20)
+def test_another_card_clears_the_folded_field_that_would_override_it(client):
+    job = job_of(client.post("/", {"data": upload(), "inner": "bootstrap", "outer": "kfold", "bootstraps": "20"}))
+    assert send_form(client, job, update="yes", inner="loo").options == {"inner": "loo"}
+    assert send_form(client, job, update="yes", inner="kfold", outer="loo").options["outer"] == "loo"
 
 
-def test_gene_sets_can_be_added_to_a_result_and_removed(client, train):
-    job = train(sizes="10")
-    result = download(client, job.owner_id, "result.json")
-    assert client.post(f"{job.owner_path}annotate", {"gene_sets": upload(PLANTED, "my sets.gmt")}).status_code == 302
-    assert b"planted" in download(client, job.owner_id, "enrichment.tsv")
-    assert "'my sets.gmt'" in json.loads(download(client, job.owner_id, "record.json"))["command"]
-
-    assert client.post(f"{job.owner_path}annotate", {"gene_sets": upload("nonsense")}, follow=True).status_code == 400
-    assert "enrichment.tsv" in state(client, job)["files"]
-    client.post(f"{job.owner_path}annotate", {"drop": "gene_sets"})
-    assert "enrichment.tsv" not in state(client, job)["files"]
-    assert download(client, job.owner_id, "result.json") == result
-    assert Job.objects.get().inputs.keys() == {"data"}
+def test_another_preset_drops_an_inherited_gene_list(client):
+    job = job_of(client.post("/", {"data": upload(), "genes": upload("g00001\ng00002\n", "list.txt")}))
+    assert "genes" in send_form(client, job, update="yes", seed="2").inputs
+    assert "genes" not in send_form(client, job, update="yes", preset="prophet").inputs
 
 
-def test_gene_sets_leave_the_stored_predictor_alone(client, train):
-    job = train(sizes="10")
-    stored = files.path(job, "result", "predictor.json")
-    stored.write_bytes(before := stored.read_bytes() + b"\n")  # as if another release had written it
-    client.post(f"{job.owner_path}annotate", {"gene_sets": upload(PLANTED, "sets.gmt")})
-    assert b"planted" in download(client, job.owner_id, "enrichment.tsv")
-    assert download(client, job.owner_id, "predictor.json") == before
+@pytest.mark.parametrize("choices", [{"rankers": "sam", "classifiers": "elastic-net"}, {"bootstraps": "50"}])
+def test_page_refuses_a_choice_that_would_do_nothing(client, train, broker, choices):
+    broker.is_paused = True
+    response = client.post("/", {"data": upload(), **choices})
+    assert response.status_code == 400 and "would do nothing" in response.text
+    assert train(**choices).state == "queued"
+
+
+def test_broken_file_is_not_read_again_as_it_was(client):
+    job = job_of(client.post("/", {"data": upload(matrix_text(synthetic()) + "short\t1\n")}))
+    again = post_form(client, job)
+    assert again.status_code == 400 and "choose it again" in again.text
+
+
+def test_tick_for_a_class_that_the_mended_file_lacks_comes_off(client):
+    kinds = ["x"] * 8 + ["y"] * 8 + ["z"] * 7
+    job = job_of(client.post("/", {"data": unlabelled(), "labels": sheet(kind=[*kinds, "typo"])}))
+    job = send_form(client, job, update="yes", leave_out=["typo", "x"])
+    job = send_form(client, job, update="yes", labels=sheet(kind=[*kinds, "z"]))
+    assert (job.message, job.options) == ("", {"leave_out": ["x"]})
+    assert "has been taken off" in client.get(job.owner_path).text
+
+
+def test_problem_names_its_control_as_the_page_does(client):
+    page = client.post("/", {"data": upload(), "inner": "loo", "outer": "bbc"}).text
+    assert '<a href="#id_outer_field">Go to “Outer loop”</a>' in page and 'id="id_outer_field"' in page
+
+
+def test_my_jobs_tells_runs_apart_and_can_be_forgotten(client):
+    jobs = [revise(client, job_of(client.post("/", {"data": upload()})), sizes=sizes) for sizes in ("2", "5,10")]
+    page = client.get("/jobs/").text
+    assert "Gene counts: 2<" in page and "Gene counts: 5, 10<" in page and page.count("Balanced error") == 2
+    assert "No jobs yet" in client.post("/jobs/forget", follow=True).text
+    assert client.get(jobs[0].owner_path).status_code == 200
+
+
+def test_page_says_what_became_of_the_email(client, train, settings):
+    settings.EMAIL_ENABLED = True
+    job = train(email="me@example.org")
+    assert "We will email" not in client.get(job.owner_path).text
+    Job.objects.update(mail_state=Job.Mail.SENT)
+    assert "was emailed to me@example.org" in client.get(job.owner_path).text
 
 
 def test_pages_say_when_the_kernels_are_compiling(client, train, broker):
