@@ -11,6 +11,7 @@ from predictor.fitting.covariates import CovariateModel
 from predictor.options import Options, Target
 
 _TIE = 1e-6  # scores that are equal on paper, such as shares of a vote, differ by less
+_SMOOTHING = 1.7  # set on simulated studies; `python -m benchmarks.claims` measures the rate reached on others
 
 
 class Decision(NamedTuple):
@@ -49,8 +50,24 @@ def _leads(scores: Floats, positive: int) -> Floats:
 
 
 def _threshold(leads: Floats, is_positive: Ints, target: Target) -> float:
-    """A new value falls below the k-th of n with a chance of k / (n + 1), which is Weibull's quantile."""
     side = 1 if target.rate == "sensitivity" else -1
-    is_kept = is_positive == (side == 1)
-    edge = np.quantile(side * leads[is_kept], 1 - target.share, method="weibull")
+    kept = side * leads[is_positive == (side == 1)]
+    # A new value falls below the k-th of n with a chance of k / (n + 1), which is Weibull's quantile. But that rests on
+    # one or two samples, and the winner was picked for its scores here, so a smoothed one may be more careful.
+    edge = min(np.quantile(kept, 1 - target.share, method="weibull"), _smooth_quantile(kept, 1 - target.share))
     return float(side * (edge - _TIE))
+
+
+def _smooth_quantile(values: Floats, share: float) -> float:
+    """Of a logistic kernel density, by bisection."""
+    spread = min(values.std(), np.ptp(np.quantile(values, [0.25, 0.75])) / 1.349)
+    width = _SMOOTHING * spread / np.cbrt(len(values)) + _TIE
+    low = values.min() - 40 * width
+    high = values.max() + 40 * width
+    for _ in range(50):
+        middle = (low + high) / 2
+        if np.tanh((middle - values) / width).mean() < 2 * share - 1:
+            low = middle
+        else:
+            high = middle
+    return float(low)

@@ -36,8 +36,7 @@ class Problem:
         if len(self.genes) < len(gaps):
             values = values.take(self.genes, axis=1)
         self.expression = Expression(values, has_gaps=bool(gaps[self.genes].any()))
-        references = np.flatnonzero(np.isin(self.genes, dataset.reference_columns))
-        self.readings = Readings(dataset.values, self.genes, dataset.data_type, references)
+        self.readings = Readings.of(dataset, self.genes)
         positive = dataset.classes.index(self.options.positive) if self.options.positive else 1
         self.chooser = GeneChooser(positive, self._find_given())
 

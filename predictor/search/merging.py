@@ -1,19 +1,15 @@
 """The last step of a search: from the chunks' outputs to a result."""
 
-import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from predictor.diagnostics.classes import class_rates
 from predictor.fitting.blas import one_blas_thread
-from predictor.fitting.decision import Decision
-from predictor.result import Choice, CurvePoint, OperatingPoint, Rate, Result
+from predictor.result import Choice, CurvePoint, Result
 from predictor.scoring import rules
-from predictor.scoring.interval import design_inflation
 from predictor.search.by_cohort import by_cohort
 from predictor.search.loop import Loop, Output
+from predictor.search.operating_point import with_operating_point
 from predictor.search.planning import Plan
 from predictor.search.rivals import added_value, design_check
 from predictor.search.side_loops import CURVE, GENES_ALONE, PANEL, PORTABLE
@@ -29,7 +25,7 @@ def merge(plan: Plan, outputs: Iterable[Output]) -> Result:
         permuted = [_permuted_headline(plan, number + 1, outputs) for number in range(plan.options.permutations)]
         next(outputs, None)  # lets a generator end, and release what it holds
         result = _result(plan, main, sides, permuted)
-        return _with_operating_point(result, plan) if plan.options.operating_point else result
+        return with_operating_point(result, plan.dataset) if plan.options.operating_point else result
 
 
 def _tally(plan: Plan, loop: Loop, permutation: int, outputs: Iterator[Output]) -> Tally:
@@ -102,22 +98,3 @@ def _learning_curve(main: Tally, sides: dict[str, Tally]) -> tuple[CurvePoint, .
     # Small classes cannot be thinned, so several shares may come to one size.
     by_size = {round(tally.schedule.inside[1:].sum(axis=1).mean()): tally for tally in tallies}
     return tuple(CurvePoint(size, *tally.error(rules.best)[:3]) for size, tally in by_size.items())
-
-
-def _with_operating_point(result: Result, plan: Plan) -> Result:
-    dataset = plan.dataset
-    target = result.options.target
-    assert target and result.inner_scores is not None
-    decision = Decision.fit(dataset, dataset.y, result.options, result.inner_scores[:, result.saved])
-    shares = result.best.held_out.shares(len(dataset.y))
-    rates = class_rates(shares, dataset.y, dataset.units, design_inflation(result))[decision.positive]
-    assert rates.sensitivity and rates.specificity and decision.threshold is not None
-    point = OperatingPoint(*target, decision.threshold, Rate(*rates.sensitivity), Rate(*rates.specificity))
-    kept = dataset.classes[decision.positive if target.rate == "sensitivity" else 1 - decision.positive]
-    needed = math.ceil(round(target.share / (1 - target.share), 6))
-    note = (
-        f"A {target.rate} of {target.share:.1%} takes at least {needed:,} samples of {kept!r} to set, and there are "
-        f"{dataset.class_sizes[kept]:,}. The threshold lets all of those through, and will reach less on new samples."
-    )
-    notes = (note,) if dataset.class_sizes[kept] < needed else ()
-    return replace(result, operating_point=point, warnings=result.warnings + notes)

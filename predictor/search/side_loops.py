@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from predictor.errors import InputError
 from predictor.methods import PORTABLE_GENES
@@ -22,9 +23,10 @@ def side_loops(main: Loop) -> dict[str, Loop]:
     options = main.options
     loops = {}
     for name, grid in _small_grids(main).items():
+        small = replace(_quick(options), **grid)
         # Mixed groups can allow leave-one-out and yet no k-fold. The main search then goes on without the extras.
         with suppress(InputError):
-            loops[name] = _checked(main, replace(_quick(options), **grid))
+            loops[name] = _checked(main, small)
     if options.covariates:
         loops[GENES_ALONE] = _checked(main, replace(options, covariates=(), operating_point=None))
     if options.learning_curve:
@@ -34,11 +36,11 @@ def side_loops(main: Loop) -> dict[str, Loop]:
     return loops
 
 
-def _small_grids(main: Loop) -> dict[str, dict[str, object]]:
+def _small_grids(main: Loop) -> dict[str, dict[str, Any]]:
     options = main.options
     n_references = len(main.dataset.reference_genes)
     n_genes = len(main.problem.chooser.given) if options.genes else main.problem.n_usable - n_references
-    grids: dict[str, dict[str, object]] = {}
+    grids: dict[str, dict[str, Any]] = {}
     if n_genes >= 2 and not options.panel_size:
         grids[PANEL] = panel_grid(_LARGEST_PANEL + n_references, n_references)
     if n_genes >= 2 and options.preset == "standard":
@@ -51,7 +53,7 @@ def _quick(options: Options) -> Options:
     scheme = options.outer_scheme
     outer = options.outer if scheme.refits and not scheme.leaves_one_out else "kfold"
     plain = replace(options, covariates=(), operating_point=None, panel_size=None)
-    return replace(plain, inner="kfold", folds=5, repeats=1, outer=outer)
+    return replace(plain, inner="kfold", folds=5, repeats=1, outer=outer, outer_repeats=1)
 
 
 def _checked(main: Loop, options: Options, share: float = 1.0) -> Loop:

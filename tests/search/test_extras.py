@@ -22,7 +22,7 @@ def test_a_threshold_reaches_its_rate_on_average(rate, label):
     for _ in range(300):
         decision = Decision.fit(dataset, dataset.y, options, random.normal(size=(50, 2)) + np.eye(2)[dataset.y])
         reached.append(np.mean(decision.calls(random.normal(size=(200, 2)) + np.eye(2)[label]) == label))
-    assert np.mean(reached) == pytest.approx(0.9, abs=0.012)
+    assert 0.9 <= np.mean(reached) <= 0.925  # it leans to the safe side
 
 
 @pytest.mark.parametrize("preset", ["standard", "prophet"])

@@ -117,7 +117,7 @@ def test_genes_add_value_only_if_they_do_more_than_mirror_a_covariate(shift, sho
 def test_a_held_out_sample_changes_nothing_that_is_learnt_of_covariates_or_the_threshold():
     dataset = clinical(1).subset(np.arange(0, 120, 5))
     ages = ("99", *dataset.columns[0].cells[1:])
-    options = Options(covariates="age", operating_point="sensitivity=0.8", outer_folds=4, **QUICK)
+    options = Options(covariates="age", operating_point="sensitivity=0.8", outer_folds=4, outer_repeats=1, **QUICK)
     fold = next(held for held in plan(dataset, options).schedule(0).held if held[0])
     values = dataset.values.copy()
     values[0] = 5

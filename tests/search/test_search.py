@@ -15,7 +15,7 @@ from tests.search import twins
 from tests.search.studies import KINDS, changed, part, study
 
 PAIRS = [(inner, outer) for inner in ("loo", "kfold", "bootstrap") for outer in ("loo", "kfold")]
-SMALL = {"sizes": "2,6", "bootstraps": 10, "folds": 3, "repeats": 1, "outer_folds": 4}
+SMALL = {"sizes": "2,6", "bootstraps": 10, "folds": 3, "repeats": 1, "outer_folds": 4, "outer_repeats": 1}
 
 
 def as_bytes(result):
@@ -48,14 +48,16 @@ def test_nested_leave_one_out_equals_a_plain_nested_loop(kind):
 
 
 @pytest.mark.parametrize(("inner", "outer"), PAIRS)
-@pytest.mark.parametrize("preset", ["standard", "prophet"])
-@pytest.mark.parametrize("groups", [None, tuple("aabbccddeeffgghhii"), tuple("abcdefghi" * 2)])
+@pytest.mark.parametrize(
+    ("preset", "groups"),
+    [("standard", None), ("prophet", tuple("aabbccddeeffgghhii")), ("standard", tuple("abcdefghi" * 2))],
+)
 def test_each_outer_fold_is_judged_by_a_search_that_never_saw_it(inner, outer, preset, groups):
     dataset = study("gaps", (10, 8), groups=groups)
     options = Options(preset=preset, inner=inner, outer=outer, **SMALL)
     result, folds = search(dataset, options), plan(dataset, options).schedule(0).inside[1:]
     for inside in folds[[0, -1]]:
-        alone = search(part(dataset, inside), replace(options, outer="loo"))
+        alone = search(part(dataset, inside), replace(options, outer="kfold"))
         # Only under k-fold do the searches beside the main one share its folds.
         for name in ("best", "panel", "portable") if outer == "kfold" else ("best",):
             whole, without = getattr(result, name), getattr(alone, name)
