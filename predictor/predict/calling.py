@@ -59,7 +59,9 @@ def call_samples(parts: Parts, table: Table, options: PredictOptions, gene_map: 
         doubt = _judge_pairs(parts, measured, called)
     elif not options.align:
         _check_scale(parts, table, measured, covariates, options)
-        marks["unlike-training"] = called & parts.novelty.flags(measured.values, len(parts.signature))
+        marks["unlike-training"] = called & parts.novelty.flags(
+            measured.values, len(parts.signature), parts.takes_readings
+        )
     _mark_training_samples(parts, table, measured, is_validated=truth.labels is not None)
 
     validated = np.zeros(len(scores), bool)
@@ -144,7 +146,7 @@ def _check_scale(
 ) -> None:
     """Flag the samples that are on another scale, and refuse the file if it is as a whole."""
     measured.marks["other-scale"], gap = gene_gaps(
-        parts.novelty, measured.values, len(parts.signature), measured.is_scrambled
+        parts.novelty, measured.values, len(parts.signature), parts.takes_readings, measured.is_scrambled
     )
     judged = table_data_type(table, options.data_type)
     if gap > 1:

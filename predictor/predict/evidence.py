@@ -16,6 +16,7 @@ from predictor.predict.profile import Profile
 from predictor.study.genes import gather
 
 _LEAST_REACH = 0.3  # in log variance; classes that differ less leave no trace to look for
+_FIRM_REACH = 0.6  # below this, coherence alone decides nothing
 _CHANCE = 1.5  # standard errors
 _FLAT = 0.4
 _CLEAR_OVERLAP = 0.22  # shared among the dimensions of the scores; one bell curve, cut in two, has 0.36
@@ -49,7 +50,7 @@ def weigh(whole: Profile, alignment: Alignment, columns: Floats) -> Evidence:
     gain = np.log(observed / within)
     position = gain / reach  # 0 for one training class, and 1 for an even mix
     standard_error = np.sqrt(2 / len(deviations) / n_dimensions)
-    is_flat = gain < _CHANCE * standard_error and position < _FLAT
+    is_flat = reach > _FIRM_REACH and gain < _CHANCE * standard_error and position < _FLAT
     disagreement = _disagreement(profile, alignment)
     if disagreement is None:
         return Evidence(bool(is_flat), bool(position < _DOUBTED_BELOW), doubt)

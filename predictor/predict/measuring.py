@@ -141,7 +141,7 @@ def _likeliest_type(parts: Parts, choices: dict[str, Floats]) -> str:
     levels = {kind: own_levels(parts.model, readings, kind) for kind, readings in choices.items()}
     levels = {kind: values for kind, values in levels.items() if np.isnan(values).mean() < 1} or levels
     if not parts.takes_any_scale:
-        return min(reversed(levels), key=lambda kind: gene_gaps(parts.novelty, levels[kind])[1])
+        return min(reversed(levels), key=lambda kind: gene_gaps(parts.novelty, levels[kind], len(parts.signature))[1])
     judged = next(iter(levels))
     fits = {kind: np.median(likeness(values, parts.reference.means)) for kind, values in levels.items()}
     return max(fits, key=fits.__getitem__) if fits[judged] < -_CLEAR_LIKENESS else judged

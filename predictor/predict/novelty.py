@@ -68,8 +68,11 @@ class Novelty(Shape):
         arrays = vars(_shape(filled, y, n_classes)) | {"limits": np.array(limits)}
         return cls(**{name: stored.rounded(array) for name, array in arrays.items()})
 
-    def flags(self, values: Floats, n_signature: int) -> Array:
+    def flags(self, values: Floats, n_signature: int, is_panel: bool = False) -> Array:
+        """A panel has only chosen genes, so only the measure that allows for their choice applies."""
         is_past = _measure(values, self, n_signature) > self.limits
+        if is_panel:
+            return is_past[:, 1]
         known = ~np.isnan(values)
         is_broad = (known[:, n_signature:].sum(axis=1) >= _FEWEST_GENES) | (known.mean(axis=1) > 0.5)
         is_whole = known.mean(axis=1) > 0.8

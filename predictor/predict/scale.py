@@ -89,21 +89,28 @@ class Scale:
         return Distortion(*common)
 
 
-def gene_gaps(shape: Shape, values: Floats, n_signature: int = 0, excused: Array | bool = False) -> tuple[Array, float]:
+def gene_gaps(
+    shape: Shape, values: Floats, n_signature: int, is_panel: bool = False, excused: Array | bool = False
+) -> tuple[Array, float]:
     """Which samples' genes lie too far from training, and how far those of the file do. The limit is 1."""
     gaps = _residuals(shape, values, any_level=False) / shape.spreads
-    alone = np.array([_gap(sample[~np.isnan(sample)], 1) for sample in gaps])
+
+    def judge(by_gene: Floats, n_samples: int) -> float:
+        of_signature = _gap(by_gene[:n_signature], n_samples) / _SIGNATURE_ALLOWANCE
+        known = ~np.isnan(by_gene)
+        is_broad = known[n_signature:].sum() >= _FEWEST_FOR_STRETCH or known.mean() > 0.5
+        return max(of_signature, _gap(by_gene, n_samples)) if is_broad and not is_panel else of_signature
+
+    is_far = np.array([judge(sample, 1) > 1 for sample in gaps]) & np.logical_not(excused)
     counted = ~np.isnan(gaps).all(axis=1) & np.logical_not(excused)
-    if 2 * np.count_nonzero(alone[counted] > 1) < np.count_nonzero(counted | excused):
-        counted &= alone <= 1  # a few outliers are flagged, and say nothing about the rest
+    if 2 * np.count_nonzero(is_far) < np.count_nonzero(counted | excused):
+        counted &= ~is_far  # a few outliers are flagged, and say nothing about the rest
     gaps = gaps[counted]
-    measured = ~np.isnan(gaps).all(axis=0)
-    means = column_means(gaps)
-    of_signature = _gap(means[:n_signature][measured[:n_signature]], len(gaps)) / _SIGNATURE_ALLOWANCE
-    return (alone > 1) & np.logical_not(excused), max(_gap(means[measured], len(gaps)), of_signature)
+    return is_far, judge(np.where(np.isnan(gaps).all(axis=0), np.nan, column_means(gaps)), len(gaps))
 
 
 def _gap(gaps: Floats, n_samples: int) -> float:
+    gaps = gaps[~np.isnan(gaps)]
     if not len(gaps):
         return 0.0
     unsteadiness = 1 + _FEW_GENES / len(gaps)

@@ -97,7 +97,9 @@ def test_a_prevalence_brings_the_mean_risk_near_the_truth():
     predictor = predictor_of(cohort("mammaprint_glas"), positive="Bad")
     plain, adjusted = (predictor.predict(cohort("mammaprint_buyse"), prevalence=share) for share in (None, 0.15))
     assert plain.calls == adjusted.calls
-    assert adjusted.probabilities[:, 0].mean() < 0.3 < 0.45 < plain.probabilities[:, 0].mean()
+    aligned = predictor.predict(cohort("mammaprint_buyse"), prevalence=0.15, align=True)
+    assert aligned.probabilities[:, 0].mean() == pytest.approx(0.15, abs=0.1)
+    assert adjusted.probabilities[:, 0].mean() < 0.4 < 0.55 < plain.probabilities[:, 0].mean()
 
 
 def test_raw_counts_work_with_all_defaults():
