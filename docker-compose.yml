@@ -49,6 +49,9 @@ services:
   worker:
     <<: *prophet
     command: [prophet, worker]
+    # Here and not in --scale, which the next `up` would forget.
+    deploy:
+      replicas: ${WORKERS:-1}
     healthcheck:
       <<: *health
       test: [CMD, prophet, health, worker]

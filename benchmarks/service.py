@@ -1,13 +1,14 @@
 """The site on loopback, in wall time: `python -m benchmarks.service [--deployed]`. Run it on an idle machine."""
 
+import argparse
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,18 @@ import requests
 from benchmarks.common import data_file, heading, row
 from predictor import example
 from tests.service.processes import PROPHET, wait_for
-from tests.service.site import Site, deployed, embedded
+from tests.service.site import Deployment, Site, deployed, embedded
 
 Job = dict[str, Any]
 
 N_JOBS = 50
 SEARCHES = (("colon", "standard"), ("prostate", "standard"), ("prostate", "prophet"), ("colon", "figs"))
+CROWD = "192.0.2.1"  # as the proxy would report it
+N_LONG_SEARCHES = 40
+N_LARGE_UPLOADS = 12
+LARGE_SHAPE = (20_000, 500)
+N_ROUNDS = 3
+N_AT_ONCE = 40  # requests while a server is hung
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -70,13 +77,13 @@ def idle_pages(site: Site) -> None:
         urls[f"Result page, {name}, {preset}"] = job["url"]
     api = f"{site.url}/api/v1/jobs/{job['id']}"
     urls |= {"API: a finished job": api, "API: candidates.tsv": f"{api}/files/candidates.tsv"}
-    row(["First PNG, which draws them all", 1000 * timed(partial(fetch, f"{api}/files/plots/roc.png"))], 0)
     for name, url in (urls | {"API: the zip": f"{api}/files/result.zip"}).items():
         row([name, 1000 * float(np.median([timed(partial(fetch, url)) for _ in range(15)]))], 0)
 
 
 def many_jobs(site: Site, trained: Job) -> None:
-    started, waits = time.perf_counter(), []
+    started = time.perf_counter()
+    waits = []
     with ThreadPoolExecutor(N_JOBS) as pool:
         runs = [pool.submit(site.submit, "train", example.TRAIN, seed=seed) for seed in range(N_JOBS)]
         pending = list(runs)
@@ -106,16 +113,81 @@ def during_a_long_search(site: Site, trained: Job) -> None:
     row(["From Cancel until its chunks have stopped", f"{timed(cancel):.2f} s"])
 
 
+def large_matrix(path: Path) -> Path:
+    n_genes, n_samples = LARGE_SHAPE
+    values = np.random.default_rng(0).normal(8, 1, LARGE_SHAPE)
+    with path.open("w") as file:
+        print("#NAME", *(f"s{sample}" for sample in range(n_samples)), sep="\t", file=file)
+        print("#CLASS", *("ab"[sample % 2] for sample in range(n_samples)), sep="\t", file=file)
+        np.savetxt(file, np.c_[np.arange(n_genes), values], ["g%d", *["%.4f"] * n_samples], "\t")
+    return path
+
+
+def behind_another_user(site: Site, trained: Job) -> None:
+    """Each is timed just after the crowd's uploads have arrived, while they wait to be read."""
+    actions = {
+        "A prediction": partial(finished, site, "predict", example.NEW_SAMPLES, job=trained["id"]),
+        "A small search (prostate, `standard`)": partial(finished, site, "train", data_file("prostate")),
+    }
+    alone = {name: float(np.median([timed(action) for _ in range(N_ROUNDS)])) for name, action in actions.items()}
+    large = large_matrix(site.folder / "large.tsv")
+    long = partial(site.submit, "train", data_file("prostate"), CROWD, preset="prophet", permutations=200)
+    searches = [long(seed=seed) for seed in range(N_LONG_SEARCHES)]
+    wait_for(lambda: site.state(searches[-1])["state"] != "queued")
+    megabytes = large.stat().st_size / 1e6
+    title = f"Behind {N_LONG_SEARCHES} long searches and {N_LARGE_UPLOADS} uploads of {megabytes:.0f} MB"
+    heading(title, "Another user's", "Alone (s)", "Behind (s), median", "Slowest", "Uploads queued at its end, fewest")
+    for name, action in actions.items():
+        seconds = []
+        unread = []
+        for _ in range(N_ROUNDS):
+            with ThreadPoolExecutor(N_LARGE_UPLOADS) as pool:
+                uploads = list(pool.map(lambda _: site.submit("train", large, CROWD), range(N_LARGE_UPLOADS)))
+            seconds.append(timed(action))
+            unread.append(sum(site.state(job)["state"] == "queued" for job in uploads))
+            delete(site, uploads)
+        row([name, alone[name], float(np.median(seconds)), max(seconds), str(min(unread))], 2)
+    assert all(site.state(job)["state"] == "running" for job in searches)
+    delete(site, searches)
+
+
+def delete(site: Site, jobs: list[Job]) -> None:
+    for job in jobs:
+        site.api("DELETE", f"jobs/{job['id']}").raise_for_status()
+
+
+def while_hung(site: Deployment, trained: Job) -> None:
+    pages = (site.url, trained["url"], f"{site.url}/jobs/", f"{site.url}/healthz")
+    requests_to_make = [
+        *(partial(requests.get, url, timeout=120) for url in pages),
+        partial(site.api, "POST", "train", files={"data": b"not a matrix"}),
+    ]
+    heading(f"{N_AT_ONCE} pages and uploads at once, three times", "Hung", "Slowest (s)")
+    for name, server in (("Redis", site.redis), ("PostgreSQL", site.postgres)):
+        with server.hung(), ThreadPoolExecutor(N_AT_ONCE) as pool:
+            row([name, max(pool.map(timed, islice(cycle(requests_to_make), 3 * N_AT_ONCE)))], 2)
+
+
 def main() -> None:
-    start = partial(deployed, settings={"PROPHET_THREADS": 1}) if "--deployed" in sys.argv else embedded
-    with tempfile.TemporaryDirectory() as folder, start(Path(folder)) as site:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deployed", action="store_true", help="with Redis, PostgreSQL and two workers of one thread")
+    parser.add_argument("--only", choices=("alone", "shared", "hung"))
+    arguments = parser.parse_args()
+    start = deployed if arguments.deployed else embedded
+    settings = {"PROPHET_PROXIES": 1} | ({"PROPHET_THREADS": 1} if arguments.deployed else {})
+    with tempfile.TemporaryDirectory() as folder, start(Path(folder), settings) as site:
         trained = finished(site, "train", example.TRAIN)  # also waits out any compiling
-        against_command_line(site)
-        idle_pages(site)
-        heading("The service", "Measure", "Result")
-        row(["The example, from click to result", f"{click_the_example(site):.1f} s"])
-        many_jobs(site, trained)
-        during_a_long_search(site, trained)
+        if arguments.only in (None, "alone"):
+            against_command_line(site)
+            idle_pages(site)
+            heading("The service", "Measure", "Result")
+            row(["The example, from click to result", f"{click_the_example(site):.1f} s"])
+            many_jobs(site, trained)
+            during_a_long_search(site, trained)
+        if arguments.only in (None, "shared"):
+            behind_another_user(site, trained)
+        if arguments.only in (None, "hung") and isinstance(site, Deployment):
+            while_hung(site, trained)
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ class Job(models.Model):
     UNSTARTED_DAYS = 7  # how long an upload is kept if its search is never started
 
     chunks: "models.Manager[Chunk]"
-    reruns: "models.Manager[Job]"
+    reruns: "models.QuerySet[Job]"
 
     owner_id = models.CharField(max_length=32, unique=True, default=new_secret)
     view_id = models.CharField(max_length=32, unique=True, default=new_secret)

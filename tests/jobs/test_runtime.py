@@ -10,6 +10,7 @@ from django.utils import timezone
 from jobs import disk, files, follow_ups
 from jobs.models import Chunk, Job, Trash, Turn, Worker
 from jobs.runtime import sweep, turns, workers
+from jobs.runtime.execute import run_next
 from jobs.runtime.leases import Leases
 from jobs.steps import prepare, search
 from tests.helpers import matrix_text, synthetic
@@ -202,6 +203,29 @@ def test_disk_limit_counts_a_matrix_once_it_is_unpacked(train, settings):
     packed = io.BytesIO(gzip.compress(matrix_text(replace(synthetic(), values=synthetic().values.round())).encode()))
     job = train(data=packed)
     assert job.state == "failed" and "allows each user" in job.message and job.disk_bytes < 5000
+
+
+def test_working_files_count_towards_the_quota_until_the_search_ends(client, train, broker, settings):
+    broker.is_paused = True
+
+    def start():
+        job = train(permutations="2000")
+        run_next(workers.QUICK)
+        job.refresh_from_db()
+        return job
+
+    first = start()
+    assert first.working_bytes > 10 * first.disk_bytes
+    settings.MAX_DISK_MB = 1.5 * first.working_bytes / 10**6
+    assert "working files" in start().message
+    client.post(f"/api/v1/jobs/{first.owner_id}/cancel")
+    assert start().chunks_total
+
+
+def test_search_that_the_disk_cannot_hold_is_refused(train, monkeypatch):
+    monkeypatch.setattr(disk, "spare_bytes", lambda: 10**6)
+    job = train(permutations="5000")
+    assert job.state == "failed" and "the server's disk has 1.0 MB to spare" in job.message
 
 
 def test_nothing_expires_unless_a_retention_time_is_set(client, train, settings):

@@ -43,8 +43,11 @@ def test_compose_file_is_valid_and_has_no_default_secret(tmp_path):
     command = ["docker-compose", "--env-file", tmp_path / "empty", "--file", ROOT / "docker-compose.yml", "config"]
     without = subprocess.run(command, env=environment({"POSTGRES_PASSWORD": ""}), capture_output=True, text=True)
     assert without.returncode != 0 and "POSTGRES_PASSWORD" in without.stderr
-    valid = subprocess.run(command, env=environment({"POSTGRES_PASSWORD": "x"}), capture_output=True, check=True)
+    valid = subprocess.run(
+        command, env=environment({"POSTGRES_PASSWORD": "x", "WORKERS": 3}), capture_output=True, check=True
+    )
     services = yaml.safe_load(valid.stdout)["services"]
+    assert services["worker"]["deploy"]["replicas"] == 3  # so a restore or an upgrade keeps them
     assert all("healthcheck" in service for service in services.values())
     assert [name for name, service in services.items() if "ports" in service] == ["web"]
 

@@ -42,7 +42,7 @@ def cluster(tmp_path_factory, mailbox):
     settings = faults.settings | {
         "PROPHET_EMAIL_URL": f"smtp://127.0.0.1:{mailbox.port}",
         "PROPHET_MAX_EMAILS_PER_RECIPIENT": 100,
-        "PROPHET_MAX_DISK_MB": 200,
+        "PROPHET_MAX_DISK_MB": 50,
         "PROPHET_LEASE_SECONDS": 3,
         "PROPHET_PROXIES": 1,
         "PROPHET_THREADS": 2,
@@ -173,8 +173,10 @@ def test_no_request_waits_for_a_worker(cluster, trained):
     wait_for(lambda: save_all() == {201} and fetch("plots/roc.png").content.startswith(b"\x89PNG"))
 
 
-def test_search_whose_working_files_cannot_fit_is_refused_before_it_starts(cluster, faults, start):
-    state = cluster.finish(start(sizes=",".join(map(str, range(1, 40))), repeats=20, permutations=5000))
+def test_search_whose_working_files_cannot_fit_is_refused_before_it_starts(cluster, faults, start, tmp_path):
+    (tmp_path / "ballast").write_bytes(bytes(49 * 10**6))
+    cluster.finish(cluster.submit("train", tmp_path / "ballast", "192.0.2.3"))
+    state = cluster.finish(start(address="192.0.2.3", permutations=5000))
     assert (state["state"], state["field"]) == ("failed", "permutations"), state["message"]
     assert "working files" in state["message"] and not faults.events()
 
