@@ -59,7 +59,9 @@ def pool_connections(most: int = 6, seconds: float = 10) -> None:
         "max_size": most,
         "max_idle": 60,
         "timeout": seconds * 2 / 3,
-        "reconnect_timeout": 1,  # the next request tries again, where the pool would back off for minutes
+        # Try every second, where the pool would back off for minutes.
+        "reconnect_timeout": 1,
+        "reconnect_failed": lambda pool: pool.check(),
     }
 
 

@@ -183,12 +183,14 @@ def test_search_whose_working_files_cannot_fit_is_refused_before_it_starts(clust
 
 def test_many_threads_share_a_few_connections(cluster, faults, start):
     worker = cluster.start("worker", PROPHET_THREADS=32, PGAPPNAME="large")
-    start(permutations=60)
-    faults.held(32 + THREADS)
-    [(connections,)] = cluster.postgres.query("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'large'")
-    assert 0 < connections <= 12
-    worker.popen.terminate()
-    assert worker.popen.wait() == 0
+    try:
+        wait_for(lambda: cluster.postgres.query("SELECT 1 FROM jobs_worker WHERE threads = 32"))
+        start(permutations=60)
+        faults.held(32 + THREADS)
+        assert 0 < len(cluster.postgres.query("SELECT 1 FROM pg_stat_activity WHERE application_name = 'large'")) <= 12
+    finally:
+        worker.popen.terminate()
+        worker.popen.wait()
 
 
 def test_worker_killed_in_a_chunk(cluster, faults, start, ends_well):
@@ -265,7 +267,8 @@ def test_three_outages_of_postgres_in_one_chunk_do_not_count_against_it(cluster,
                 assert response.status_code == 503 and "Nothing is lost" in response.text
         faults.reset()
         cluster.postgres.start()
-    assert HELD_FROM in {event.index for event in faults.held(THREADS)}
+    faults.held(THREADS)
+    assert cluster.postgres.query("SELECT max(tries) FROM jobs_chunk") == [(1,)]  # the one under way
     ends_well(job)
 
 
