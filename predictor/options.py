@@ -7,7 +7,7 @@ from predictor.errors import InputError
 from predictor.methods import CLASSIFIERS, PICKS_OWN_GENES, RANKERS
 from predictor.metrics import METRICS, Metric
 from predictor.option_set import OptionSet, option, parse_share
-from predictor.presets import PRESETS, panel_grid
+from predictor.presets import PLAIN_GRID, PRESETS, panel_grid
 from predictor.schemes import FITTING_OUTER, INNER, OUTER, Scheme
 
 RATES = ("sensitivity", "specificity")
@@ -269,6 +269,13 @@ class Options(OptionSet):
         options = replace(self, **{name: value for name, value in preset.items() if getattr(self, name) is None})
         options._check_together(n_classes)
         return options
+
+    def beside(self, **grid: Any) -> "Options":
+        """For a search beside the main one: on genes alone, and with the outer folds of these if they are few."""
+        scheme = self.outer_scheme
+        outer = self.outer if scheme.refits and not scheme.leaves_one_out else "kfold"
+        plain = replace(self, covariates=(), operating_point=None, panel_size=None, **PLAIN_GRID | grid)
+        return replace(plain, inner="kfold", folds=5, repeats=1, outer=outer, outer_repeats=1)
 
     def _implied_grid(self, n_classes: int) -> dict[str, Any]:
         """What the options that are set mean for the grid, where the user left it open."""

@@ -166,6 +166,12 @@ class Result:
         """The verdict: the genes are shown to beat both a guess and the study's design."""
         return self.headline().beats_baseline and (self.design is None or self.design.is_beaten)
 
+    def options_of(self, index: int) -> Options:
+        """Those under which a candidate was fitted, which for a panel or the pairs are not the main search's."""
+        if index < len(self.candidates) - self.n_side_candidates:
+            return self.options
+        return self.options.beside(classifiers=(self.candidates[index].classifier,))
+
     def headline(self, choice: Choice | None = None) -> Estimate:
         """The error in the search's metric, of the best candidate unless another choice is given."""
         choice = choice or self.best

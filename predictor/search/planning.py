@@ -17,6 +17,7 @@ DAY = 24 * 3600
 _CHUNKS = 40  # how many to aim for, within these bounds on their length
 _SHORTEST_CHUNK, _LONGEST_CHUNK = 0.1, 3.0  # seconds
 _HEADLINE_BYTES = 1000
+_MOST_HELD_VALUES = 20_000_000  # in a saved predictor, which must load again
 
 
 class Chunk(NamedTuple):
@@ -41,6 +42,7 @@ class Plan(Loop):
         self.sides = side_loops(self)
         self.estimated_seconds += sum(side.seconds for side in self.sides.values())
         self._check_length()
+        self._check_size()
         self.saved = self._named_candidate()
 
         self._length = min(max(self.estimated_seconds / _CHUNKS, _SHORTEST_CHUNK), _LONGEST_CHUNK)
@@ -89,6 +91,15 @@ class Plan(Loop):
             message = f"This search has no candidate {quote(self.options.candidate)}. Its ids look like {ids[0]!r}."
             raise InputError(message, "candidate")
         return ids.index(self.options.candidate)
+
+    def _check_size(self) -> None:
+        most = _MOST_HELD_VALUES // len(self.dataset.samples)
+        if any(candidate.holds_training_values and candidate.n_genes > most for candidate in self.candidates):
+            raise InputError(
+                "A KNN, SVM or SOM predictor holds training values, and on so many genes it would be too large to load "
+                f"again. Choose at most {most:,} genes.",
+                "sizes",
+            )
 
     def _check_length(self) -> None:
         if self.estimated_seconds <= DAY:

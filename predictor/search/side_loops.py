@@ -7,7 +7,7 @@ from typing import Any
 from predictor.errors import InputError
 from predictor.methods import PORTABLE_GENES
 from predictor.options import Options
-from predictor.presets import PLAIN_GRID, panel_grid
+from predictor.presets import panel_grid
 from predictor.search.loop import Loop
 
 PANEL = "panel"
@@ -23,7 +23,7 @@ def side_loops(main: Loop) -> dict[str, Loop]:
     options = main.options
     loops = {}
     for name, grid in _small_grids(main).items():
-        small = replace(_quick(options), **grid)
+        small = options.beside(**grid)
         # Mixed groups can allow leave-one-out and yet no k-fold. The main search then goes on without the extras.
         with suppress(InputError):
             loops[name] = _checked(main, small)
@@ -44,16 +44,8 @@ def _small_grids(main: Loop) -> dict[str, dict[str, Any]]:
     if n_genes >= 2 and not options.panel_size:
         grids[PANEL] = panel_grid(_LARGEST_PANEL + n_references, n_references)
     if n_genes >= 2 and options.preset == "standard":
-        grids[PORTABLE] = PLAIN_GRID | {"classifiers": ("pairs",), "sizes": (PORTABLE_GENES,)}
+        grids[PORTABLE] = {"classifiers": ("pairs",), "sizes": (PORTABLE_GENES,)}
     return grids
-
-
-def _quick(options: Options) -> Options:
-    """On genes alone, with the main search's outer folds if those are few."""
-    scheme = options.outer_scheme
-    outer = options.outer if scheme.refits and not scheme.leaves_one_out else "kfold"
-    plain = replace(options, covariates=(), operating_point=None, panel_size=None)
-    return replace(plain, inner="kfold", folds=5, repeats=1, outer=outer, outer_repeats=1)
 
 
 def _checked(main: Loop, options: Options, share: float = 1.0) -> Loop:
