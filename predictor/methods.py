@@ -24,6 +24,7 @@ class ClassifierMethod(Method):
     holds_training_values: bool
     picks_own_genes: bool = False
     needs_only_own_genes: bool = False  # it takes their values as read, with no transform
+    takes_any_scale: bool = False  # only their order within a sample counts
 
 
 @cache
@@ -132,6 +133,7 @@ CLASSIFIERS = {
         holds_training_values=False,
         picks_own_genes=True,
         needs_only_own_genes=True,
+        takes_any_scale=True,
     ),
     "panel": ClassifierMethod(
         "Panel",
@@ -144,7 +146,7 @@ CLASSIFIERS = {
     ),
 }
 
-PORTABLE_GENES = 400  # the most genes of the gene pairs that a default search also saves
+PORTABLE_GENES = 600  # the most genes of the gene pairs that a default search also saves
 
 # The "ranker" of a classifier that picks its own genes.
 OWN = "own"

@@ -6,6 +6,8 @@ import numpy as np
 
 from predictor.arrays import Floats, Ints
 from predictor.dataset import Dataset
+from predictor.fitting.algebra import matrix
+from predictor.fitting.jit import kernel
 
 UNLOGGED = ("counts", "intensities")
 
@@ -27,7 +29,17 @@ class Readings(NamedTuple):
 
     def take(self, samples: Ints, columns: Ints) -> Floats:
         """Samples x columns."""
-        return self.values[samples[:, None], self.genes[columns]]
+        return _gather(self.values, samples, self.genes[columns])
+
+
+@kernel
+def _gather(values: Floats, rows: Ints, columns: Ints) -> Floats:
+    """Several times quicker than NumPy's indexing."""
+    block = matrix(len(rows), len(columns))
+    for row in range(len(rows)):
+        for column in range(len(columns)):
+            block[row, column] = values[rows[row], columns[column]]
+    return block
 
 
 def rising(values: Floats, data_type: str) -> Floats:

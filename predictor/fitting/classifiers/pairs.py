@@ -18,13 +18,13 @@ from predictor.fitting.readings import rising
 from predictor.fitting.shortlist import Shortlist, best_in_turn, contrasts, quantile
 from predictor.fitting.training import Training
 
-GENES = 400  # or, with many classes,
+GENES = 600  # or, with many classes,
 GENES_PER_CLASS = 40
-PARTNERS = 10  # each gene keeps its best this many
-PENALTY = 0.05  # as a share of the genes' total variance
-FLOOR = 1.0  # added to each gene's standard deviation in quadrature, in units of the median one
-SHIFT = 1.0  # what another platform is taken to add to the spread of a pair's difference, in the same units
-BALANCING_ROUNDS = 5
+PARTNERS = 8  # each gene keeps its best this many
+PENALTY = 0.04  # as a share of the genes' total variance
+FLOOR = 2.0  # added to each gene's standard deviation in quadrature, in units of the median one
+SHIFT = 0.5  # what another platform is taken to add to the spread of a pair's difference, in the same units
+BALANCING_ROUNDS = 3
 _DOUBT = 2  # votes of average weight for neither side, so that a handful of rules never gives an extreme score
 
 
