@@ -20,6 +20,7 @@ from typing import Any
 
 # A smaller term cannot reach significance, and a larger one ("metabolic process") says little.
 FEWEST_GENES, MOST_GENES = 5, 500
+SYMBOL = re.compile(r"[A-Z][A-Z0-9-]{2,}")
 
 
 def query(database: Path, sql: str) -> list[Any]:
@@ -44,6 +45,21 @@ def gene_rows(human: Path, genes: Iterable[int]) -> list[list[str]]:
     for key, ensembl in query(human, "SELECT _id, ensembl_id FROM ensembl ORDER BY ensembl_id"):
         ids[key].append(ensembl)
     return [ids[gene] for gene in genes]
+
+
+def name_rows(human: Path) -> list[list[str]]:
+    """Every gene with an Ensembl id or a protein: its symbol, its ids, and the former symbols that are its alone."""
+    wanted = "SELECT _id FROM ensembl UNION SELECT _id FROM genetype WHERE gene_type = 'protein-coding'"
+    genes = sorted(gene for (gene,) in query(human, wanted))
+    rows = dict(zip(genes, gene_rows(human, genes), strict=True))
+    symbols = {symbol.upper() for (symbol,) in query(human, "SELECT symbol FROM gene_info")}
+    owners = defaultdict(set)
+    for gene, alias in query(human, "SELECT _id, alias_symbol FROM alias"):
+        owners[alias.upper()].add(gene)
+    for alias, (gene, *others) in sorted(owners.items()):
+        if gene in rows and not others and alias not in symbols and SYMBOL.fullmatch(alias):
+            rows[gene].append(alias)
+    return list(rows.values())
 
 
 def term_rows(ontology: Path, terms: dict[str, set[int]], genes: list[int]) -> list[list[str]]:
@@ -74,6 +90,7 @@ def build(unpacked: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     # The genes are read for every result, so they get the format that unpacks faster.
     (out / "genes.tsv.gz").write_bytes(gzip.compress(as_tsv(gene_rows(human, genes)), mtime=0))
+    (out / "names.tsv.gz").write_bytes(gzip.compress(as_tsv(name_rows(human)), mtime=0))
     (out / "terms.tsv.xz").write_bytes(lzma.compress(as_tsv(term_rows(ontology, terms, genes))))
     (out / "about.json").write_text(json.dumps(describe(human)) + "\n")
     print(f"{len(terms):,} terms, {len(genes):,} genes")

@@ -12,7 +12,7 @@ from predictor.messages import count, quote
 
 GeneMap = Mapping[str, str]  # probe -> gene
 
-_HUMAN_GENES = Path(__file__).parent / "go" / "genes.tsv.gz"
+_TABLES = Path(__file__).parent / "go"
 _ENSEMBL_VERSION = re.compile(r"(ENS[A-Z]*[0-9]+)\.[0-9]+")
 _BARRED_IN_R = re.compile(r"[^\w.]")
 _BAD_START_IN_R = re.compile(r"[^A-Za-z.]|\.[0-9]")
@@ -98,13 +98,23 @@ def are_human(ids: Collection[str]) -> bool:
 @cache
 def human_genes() -> list[list[str]]:
     """Each gene's symbol, Entrez id and Ensembl ids, in the order to which the Gene Ontology table refers."""
-    return [line.split("\t") for line in gzip.decompress(_HUMAN_GENES.read_bytes()).decode().splitlines()]
+    return _read_rows("genes.tsv.gz")
 
 
 @cache
 def human_symbols() -> dict[str, str]:
     """Symbol, Entrez id or Ensembl id -> symbol."""
     return {name: row[0] for row in human_genes() for name in row}
+
+
+@cache
+def _all_human_names() -> dict[str, str]:
+    """As `human_symbols`, in capitals, with the genes of no known function and with former symbols."""
+    return {name.upper(): row[0] for row in _read_rows("names.tsv.gz") for name in row}
+
+
+def _read_rows(table: str) -> list[list[str]]:
+    return [line.split("\t") for line in gzip.decompress((_TABLES / table).read_bytes()).decode().splitlines()]
 
 
 def _are_row_numbers(ids: Collection[str]) -> bool:
@@ -147,5 +157,12 @@ def _genes_or_ids(ids: Sequence[str], gene_map: GeneMap | None) -> list[str | No
             probes |= {name: respelt[name] for name in ids if name in respelt and name not in probes}
         genes = set(gene_map.values())
         if len(probes) > sum(name in genes for name in ids):
-            return name_genes(ids, probes).genes
-    return name_genes(ids).genes
+            return _current_symbols(name_genes(ids, probes))
+    return _current_symbols(name_genes(ids))
+
+
+def _current_symbols(naming: Naming) -> list[str | None]:
+    if not naming.is_human:
+        return naming.genes
+    names = _all_human_names()
+    return [gene and names.get(gene.upper(), gene) for gene in naming.genes]

@@ -23,6 +23,7 @@ from predictor.predict.measuring import can_be_corrected, own_levels
 from predictor.predict.parts import Headline
 from predictor.predict.predictor import Predictor
 from predictor.predict.profile import Profile
+from predictor.presets import PLAIN_GRID
 from predictor.result import Choice, Result
 from predictor.scoring.calibration import calibrate
 
@@ -38,9 +39,13 @@ def build_predictor(
     """
     index = result.saved if candidate_index is None else candidate_index
     is_of_grid = index < len(result.candidates) - result.n_side_candidates
-    options = result.options if is_of_grid else replace(result.options, covariates=(), operating_point=None)
+    candidate = result.candidates[index]
+    options = result.options
+    if not is_of_grid:  # judged in a search of its own, on genes alone
+        plain = PLAIN_GRID | {"covariates": (), "operating_point": None, "panel_size": None}
+        options = replace(options, classifiers=(candidate.classifier,), **plain)
     problem = Problem(dataset, options)
-    model = fit_problem(problem, result.candidates[index])
+    model = fit_problem(problem, candidate)
     values = problem.whole_values()
     profile = fit_profile(problem, model, values)
     checks = _own_gene_checks(problem, model) if model.data_type else _checks(problem, model, values)

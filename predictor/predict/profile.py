@@ -7,7 +7,7 @@ import numpy as np
 
 from predictor import stored
 from predictor.arrays import Floats, Ints
-from predictor.columnwise import centred, column_means
+from predictor.columnwise import column_means
 from predictor.predict.novelty import Shape
 from predictor.predict.reference import SMALLEST_SPREAD, require_spreads
 
@@ -46,7 +46,7 @@ class Profile:
             np.hstack, zip(*(_by_class(values[:, at : at + _GENES_AT_ONCE], y) for at in starts), strict=True)
         )
         typical = _typical(spreads)
-        effects = centres.std(axis=0) / (spreads + typical)
+        effects = (centres - centres[0]).std(axis=0) / (spreads + typical)
         telling = np.argsort(-effects, kind="stable")[: min(_TELLING_GENES, np.count_nonzero(effects))]
         chosen = list(dict.fromkeys([*signature, *telling.tolist()]))
 
@@ -103,11 +103,16 @@ class Profile:
 
 def _by_class(values: Floats, y: Ints) -> tuple[Floats, Floats]:
     """Each gene's class means and pooled SD. A gene that is blank in over half the samples shows no difference."""
-    deviations = centred(values)
-    offsets = np.array([deviations[y == k].mean(axis=0) for k in range(y.max() + 1)])
-    spreads = np.sqrt(((deviations - offsets[y]) ** 2).sum(axis=0) / max(len(y) - len(offsets), 1))
-    is_usable = (np.isnan(values).mean(axis=0) <= 0.5) & (np.fmax.reduce(values) > np.fmin.reduce(values))
-    return column_means(values) + offsets * is_usable, spreads * is_usable
+    gaps = np.isnan(values)
+    if gaps.any():
+        means = column_means(values)
+        values = np.where(gaps | (gaps.mean(axis=0) > 0.5), means, values)
+    members = y == np.arange(y.max() + 1)[:, None]
+    sizes = members.sum(axis=1)
+    deviations = values - values[0]  # so that the sums do not cancel, and are exactly 0 for a constant gene
+    offsets = members / sizes[:, None] @ deviations
+    squares = np.einsum("sg,sg->g", deviations, deviations) - sizes @ offsets**2
+    return values[0] + offsets, np.sqrt(np.maximum(squares, 0) / max(len(y) - len(sizes), 1))
 
 
 def _typical(spreads: Floats) -> float:

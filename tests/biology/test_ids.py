@@ -16,6 +16,12 @@ def test_human_ids_match_each_other(wanted, offered):
     assert match_genes(wanted, offered[::-1]).sources == [[2], [1], [0]]
 
 
+def test_former_symbols_and_genes_of_no_known_function_match_but_mouse_genes_do_not():
+    wanted = ["TP53", "C19ORF10", "FAM26F", "LINC00115"]
+    assert match_genes(wanted, ["79854", "441168", "MYDGF", "7157"]).sources == [[3], [2], [1], [0]]
+    assert match_genes(SYMBOLS, ["Esr1", "Erbb2"]).sources == [[], [], []]
+
+
 def test_plain_matching_reads_no_table(monkeypatch):
     monkeypatch.setattr(ids, "human_symbols", None)
     assert match_genes(["a", "ENSG01.1"], ["ENSG01.2", "a", "a"]) == ([[1, 2], [0]], ["id", "version"])

@@ -42,6 +42,17 @@ def test_a_prevalence_changes_the_odds_by_bayes_rule_and_no_call(metric, assumed
     assert plain.calls == adjusted.calls
 
 
+@pytest.mark.parametrize("options", [{}, {"covariates": "age"}, {"genes": "g00001,g00007,g00020,g00031"}], ids=str)
+def test_each_saved_predictor_has_the_genes_of_its_candidate(options):
+    options = Options(class_column="class", sizes=10, outer_folds=3, **options)
+    dataset = build_dataset(weak((20, 20), 0), options)
+    result = search(dataset, options, threads=1)
+    for choice in (result.best, result.panel, result.portable):
+        predictor = build_predictor(result, dataset, choice.candidate)
+        assert predictor.model.genes == tuple(dataset.genes[gene] for gene in result.candidate_genes[choice.candidate])
+        assert predictor.headline.estimate == result.headline(choice).estimate
+
+
 def test_a_prevalence_needs_two_classes():
     with pytest.raises(InputError, match="needs two classes") as caught:
         train(study(n_classes=3)).predict(study(seed=1), prevalence=0.1)
