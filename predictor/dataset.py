@@ -17,7 +17,8 @@ from predictor.transforms import apply_transform, fill_floors
 Role = Literal["class", "group", "cohort", "batch", "covariate", "unused"]
 
 SMALLEST_CLASS = 3
-_MOST_CODES = 50
+_MOST_CODES = 10
+_MOST_BATCHES = 100
 _OFTEN_MISSING = 0.2
 _RARELY_MISSING = 0.02
 _FLOOR_ERRORS = 3.5  # binomial standard errors above the usual share of gaps
@@ -41,8 +42,13 @@ class Column(NamedTuple):
     @property
     def is_measurement(self) -> bool:
         """Whether the cells are amounts, such as a read total, and not codes, such as the numbers of plates."""
-        distinct = set(self.cells) - {""}
-        return self.numbers is not None and len(distinct) > min(_MOST_CODES, len(self.cells) / 2)
+        numbers = self.numbers
+        if numbers is None:
+            return False
+        n_distinct = len(set(self.cells) - {""})
+        # Chips and dates have long whole numbers, and a study may have dozens of them.
+        may_be_ids = self.role == "batch" and not (numbers % 1 > 0).any()
+        return n_distinct > min(_MOST_BATCHES if may_be_ids else _MOST_CODES, len(self.cells) / 2)
 
 
 @dataclass(frozen=True, eq=False)

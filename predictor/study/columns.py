@@ -112,12 +112,23 @@ def choose_class_column(table: Table, name: str | None, taken: Sequence[str] = (
     for names in (
         [name for name in usable if is_named(name, "class")],
         [name for name in likely if is_named(name, "outcome")],
+        [
+            name
+            for name in likely
+            if is_named(name.partition(" ")[0], "class") and _others_are_codes(table, likely, name)
+        ],
         likely,
         usable if len(usable) == 1 else [],
     ):
         if names:
             return names[0] if len({table.columns[name] for name in names}) == 1 else None
     return None
+
+
+def _others_are_codes(table: Table, names: list[str], chosen: str) -> bool:
+    """As when the matrix has a #CLASS line, and the sample sheet adds several clinical facts in numbers."""
+    others = [name for name in names if name != chosen]
+    return len(others) > 1 and all(is_number(level) for name in others for level in levels(table.columns[name]))
 
 
 def group_columns(table: Table, class_column: str | None) -> list[str]:

@@ -36,9 +36,10 @@ def patients_in_names(samples: Sequence[str], labels: Sequence[str], likeness: L
             continue
         if not is_numbered and not _repeats_a_class(sets, labels):
             continue  # tumor_1 and normal_1
-        is_plain = is_numbered and found is None and _is_stem_and_repeat(samples, parts, labels)
         # Stems that end in a letter are as often the rows of a plate, whose wells are a little alike.
-        effect = SOME_EFFECT if all(part[-1].isdigit() for part in parts) else LARGE_EFFECT
+        end_in_digits = all(part[-1].isdigit() for part in parts)
+        effect = SOME_EFFECT if end_in_digits else LARGE_EFFECT
+        is_plain = is_start and end_in_digits and found is None and _is_stem_and_repeat(samples, parts, labels)
         if is_plain or likeness.holds_repeats(sets, known, effect):
             found = parts
             known = sets

@@ -13,8 +13,10 @@ from predictor.data_types import ABOVE_LOGS, judge_data_type, mark_gaps, some_sa
 from predictor.study.vocabulary import kind_of_name
 
 _CHANCE = 1e-3  # that any true gene of a file is set aside by one rule
+_LARGEST_SCORE = 300  # an H-score
+_SELDOM = 0.3  # files with one decimal have a tenth of their values whole
 _NEIGHBOURS = 200  # values of about the same size, which show how the file rounds
-_WORDY = re.compile(r"^_|[ %(\[]|^\D*[a-z]{3}\D*$")
+_WORDY = re.compile(r"^_|[ %(\[]|^(?!-)\D*[a-z]{3}\D*$")
 _NAMES_A_GENE = re.compile("gene|probe|^marker|spike|signal|noise|feature|unnamed|rna|mir", re.IGNORECASE)
 _MOST_IN_RUN = 100  # columns at either end of a file
 
@@ -52,7 +54,7 @@ def find_strays(
         if 3 * len(columns) <= len(others):
             strays = dict.fromkeys(map(int, columns), reason) | strays
     # A gene's symbol outweighs all but whole numbers among fractions, as when a stain's score is named after it.
-    scores = set(map(int, found[_WHOLE]))
+    scores = {int(at) for at in found[_WHOLE] if np.nanmax(values[:, at]) <= _LARGEST_SCORE}
     return {
         at: strays[at]
         for at in sorted(strays)
@@ -121,14 +123,12 @@ def _codes(sketch: Floats) -> Ints:
     columns = []
     for at in np.flatnonzero(is_whole).tolist():
         sizes = np.abs(sketch[:, at])
-        sizes = sizes[sizes > 0]
-        start = max(int(np.searchsorted(bulk, sizes.min())) - _NEIGHBOURS, 0)
-        end = min(int(np.searchsorted(bulk, sizes.max(), "right")) + _NEIGHBOURS, len(bulk))
-        share = (n_whole_below[end] - n_whole_below[start] + 1) / (end - start + 1)
-        # A floor or a ceiling repeats one value, which is no further evidence.
-        is_bound = len(bulk) and np.isin(sizes, (bulk[0], bulk[-1]))
-        n_values = len(sizes) - int(np.sum(is_bound))
-        if share < 0.3 and sketch.shape[1] * share**n_values < _CHANCE:
+        # A floor or a ceiling repeats one value, which is no evidence.
+        sizes = sizes[(sizes > 0) & ~np.isin(sizes, np.r_[bulk[:1], bulk[-1:]])]
+        starts = np.maximum(np.searchsorted(bulk, sizes) - _NEIGHBOURS, 0)
+        ends = np.minimum(np.searchsorted(bulk, sizes, "right") + _NEIGHBOURS, len(bulk))
+        shares = (n_whole_below[ends] - n_whole_below[starts] + 1) / (ends - starts + 1)
+        if sketch.shape[1] * shares.prod() < _CHANCE and shares.mean() < _SELDOM:
             columns.append(at)
     return np.array(columns, np.int64)
 
