@@ -1,6 +1,6 @@
 """What several sections say about a result, each part worked out once, when first asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -74,6 +74,10 @@ class Findings:
         files = {saved.candidate: saved.file for saved in saved_predictors(self.result)}
         return files.get(choice.candidate)
 
+    def judged_as(self, choice: Choice) -> str:
+        """How a side search's error starts its sentence."""
+        return "Judged likewise" if choice.method == self.result.method else f"By {choice.method}"
+
     def genes_of(self, candidate: int) -> list[str]:
         return list(map(self.dataset.genes.__getitem__, self.result.candidate_genes[candidate].tolist()))
 
@@ -101,7 +105,8 @@ class Findings:
         """The signature of the best candidate."""
         return self.genes_in_detail(self.result.best)
 
-    def genes_in_detail(self, choice: Choice) -> list[Gene]:
+    def genes_in_detail(self, choice: Choice, taken: Collection[int] = ()) -> list[Gene]:
+        """The genes in `taken` are not offered as stand-ins."""
         genes = self.result.candidate_genes[choice.candidate]
         marked, difference, size = (part.tolist() for part in effects(self.values[:, genes], self.dataset.y))
         classes = self.dataset.classes
@@ -115,7 +120,7 @@ class Findings:
                 f"{'higher' if size[at] > 0 else 'lower'} in {classes[marked[at]]}" if size[at] else "no difference",
                 abs(size[at]),
                 abs(difference[at]),
-                "; ".join(f"{self.named(other)} r={r:.2f}" for other, r in self._stand_ins[gene]),
+                "; ".join(f"{self.named(other)} r={r:.2f}" for other, r in self._stand_ins[gene] if other not in taken),
             )
             for at, gene in enumerate(genes.tolist())
         ]

@@ -142,7 +142,7 @@ def _outcome(findings: Findings) -> str:
     result = findings.result
     headline = result.headline()
     text = (
-        f"The chosen predictor was {findings.describe(result.best.candidate)}. The estimated {findings.metric} "
+        f"The chosen predictor was: {findings.describe(result.best.candidate)}. The estimated {findings.metric} "
         f"{'(the mean of the per-class errors) ' if findings.is_balanced else ''}was {with_interval(headline)}, "
         f"against {percent(headline.baseline)} for always calling "
         f"{'one' if findings.is_balanced else 'the largest'} class."

@@ -7,10 +7,18 @@ from predictor.result import AddedValue, DesignCheck, Result
 def verdict_sentence(result: Result) -> str:
     """Such as `Error 9.0% (95% interval 3.0% to 27.0%): better than the baseline of 35.0%.`
 
-    With covariates the headline is not the genes' alone, so a second sentence says what they add.
+    With covariates or a threshold, further sentences say what the genes add, and what the locked rule achieves.
     """
-    text = f"{result.options.measure.noun.capitalize()} {with_interval(result.headline())}: {_judgement(result)}."
-    return f"{text} {added_value_sentence(result.added_value)}" if result.added_value else text
+    metric = result.options.measure.noun.capitalize()
+    sentences = [f"{metric} {with_interval(result.headline())}: {_judgement(result)}."]
+    if result.added_value:
+        sentences.append(added_value_sentence(result.added_value))
+    if point := result.operating_point:
+        sentences.append(
+            f"At the locked threshold for {result.options.positive}, the sensitivity is "
+            f"{with_interval(point.sensitivity)} and the specificity {with_interval(point.specificity)}."
+        )
+    return " ".join(sentences)
 
 
 def _judgement(result: Result) -> str:

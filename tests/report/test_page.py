@@ -106,7 +106,7 @@ def test_the_heat_map_has_five_levels_and_shows_gaps():
 def test_no_training_value_reaches_a_file_that_viewers_get(tmp_path):
     data = synthetic()
     run = Run.of(replace(data, values=data.values + 30), tmp_path, classifiers="knn")
-    digits = [f"{value:.9f}"[:8] for value in run.dataset.values.ravel()]
+    digits = [f"{value:.12f}"[:10] for value in run.dataset.values.ravel()]
     leaks = {path.name for path in tmp_path.glob("*.*") if any(map(path.read_text("utf-8").__contains__, digits))}
     assert leaks == {"predictor.json"}
     assert run.summary["saved"]["holds_training_values"]

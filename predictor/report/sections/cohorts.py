@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from predictor.report.formats import tsv
-from predictor.report.phrases import percent
+from predictor.report.phrases import listed, percent
 from predictor.report.plots import forest
 from predictor.report.sections.base import Plots, Section
 from predictor.report.summary import figures_of
@@ -51,7 +51,7 @@ class Cohorts(Section):
         return {"cohorts": partial(forest.draw, rows, self.findings.metric, headline.baseline)}
 
     def methods(self) -> str:
-        errors = ", ".join(f"{percent(row.estimate)} in {row.name}" for row in self.errors)
+        errors = listed(f"{percent(row.estimate)} in {row.name}" for row in self.errors)
         low, high = map(percent, self.new_range)
         return (
             "Each held-out cohort was aligned to the training scale without its labels, as a new cohort would be. "

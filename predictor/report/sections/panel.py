@@ -44,7 +44,8 @@ class Panel(Section):
 
     @cached_property
     def genes(self) -> list[Gene]:
-        return self.findings.genes_in_detail(self.findings.result.panel)
+        result = self.findings.result
+        return self.findings.genes_in_detail(result.panel, set(result.candidate_genes[result.panel.candidate].tolist()))
 
     @cached_property
     def weights(self) -> Weights | None:
@@ -80,11 +81,11 @@ class Panel(Section):
         findings = self.findings
         panel = findings.result.panel
         if self.is_the_best:
-            return ""
+            return "The panel reads only its own genes; the transform served to shortlist them."
         classifier = CLASSIFIERS[findings.result.candidates[panel.candidate].classifier]
         return (
-            f"A panel of {counted(len(self.genes), 'gene')} was built as {classifier.description}, with the smallest "
-            f"size within one standard error of the best. By {panel.method}, its {findings.metric} was "
+            f"Small panels were built too, as {classifier.description}, and the smallest within one standard error of "
+            f"the best had {counted(len(self.genes), 'gene')}. {findings.judged_as(panel)}, its {findings.metric} was "
             f"{with_interval(findings.result.headline(panel))}."
         )
 

@@ -42,7 +42,7 @@ class Portable(Section):
         names = {self.findings.dataset.genes[gene]: self.findings.named(gene) for gene in genes}
         headings = [Heading("Rule", "name"), Heading("Votes for", "wraps"), Heading("Share of the vote", "number")]
         rows = [
-            Row([f"{names[rule.above]} above {names[rule.below]}", rule.label, percent(rule.weight)])
+            Row([f"{names[rule.above]} above {names[rule.below]}", rule.label, percent(rule.weight, 2)])
             for rule in self.rules
         ]
         return Listing("rule-table", "rule", headings, rows)
@@ -58,6 +58,6 @@ class Portable(Section):
         classifier = CLASSIFIERS[findings.result.candidates[self.choice.candidate].classifier]
         return (
             f"A portable predictor for single samples, with {counted(len(self.rules), 'rule')}, was built as "
-            f"{classifier.description}. By {self.choice.method}, its {findings.metric} was "
+            f"{classifier.description}. {findings.judged_as(self.choice)}, its {findings.metric} was "
             f"{with_interval(findings.result.headline(self.choice))}."
         )
