@@ -44,7 +44,7 @@ def test_a_named_candidate_is_saved_in_place_of_the_winner(data, tmp_path):
     ("arguments", "cause"),
     [
         (["--sizes", "ten"], "'ten' is not a whole number"),
-        (["--inner", "loo", "--outer", "bbc"], "only with the inner"),
+        (["--inner", "loo", "--outer", "bbc"], "scored by the bootstrap"),
         (["--labels", "absent.txt"], "does not exist"),
         (["--class-column", "stage"], "stage"),
     ],
