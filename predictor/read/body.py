@@ -234,8 +234,9 @@ def check_samples(names: Sequence[str], places: Iterable[tuple[int, int]]) -> tu
             raise error_at(line, column, "the sample has no name. Give it one, or remove it.")
         limits.check_length(name, line, column, limits.MAX_NAME_LENGTH)
         if name in seen:
+            mend = "Give each its own name, or ignore them."
             first = f"line {seen[name][0]}, column {seen[name][1] + 1}"
-            raise error_at(line, column, f"the sample name {quote(name)} is repeated (first at {first}).")
+            raise error_at(line, column, f"the sample name {quote(name)} is repeated (first at {first}). {mend}")
         seen[name] = line, column
     return tuple(names)
 

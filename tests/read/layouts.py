@@ -47,6 +47,10 @@ def _in_rows(study):
     return [[name, *row] for name, row in zip(study.samples, study.values.T.tolist(), strict=True)]
 
 
+def _long(study):
+    return [[row[0], gene, value] for row in _in_rows(study) for gene, value in zip(study.genes, row[1:], strict=True)]
+
+
 def _gct_13(study):
     top = [["#1.3"], [len(study.genes), len(study.samples), 2, 1], ["id", "entrez", "note", *study.samples]]
     return [*top, ["class", "na", "na", *study.labels], *study.beside(1234, "text")]
@@ -114,6 +118,22 @@ LAYOUTS = {
         None,
     ),
     "samples in rows, sheet": lambda s: ([["", *s.genes], *_in_rows(s)], _sheet(s)),
+    "long": lambda s: ([["sample", "gene", "value"], *_long(s)], _sheet(s)),
+    "signal and p-value": lambda s: (
+        [
+            ["probe", *(f"{name}.{measure}" for measure in ("Detection Pval", "AVG_Signal") for name in s.samples)],
+            *s.beside(*[0.25] * len(s.samples)),
+        ],
+        _sheet(s),
+    ),
+    "text among the samples": lambda s: (
+        [[*row[:3], "text" if at else "note", *row[3:]] for at, row in enumerate(_plain(s))],
+        _sheet(s),
+    ),
+    "stacked ids, samples in rows": lambda s: (
+        [["Assay", *s.genes], ["OlinkID", *(f"OID{at}" for at in range(len(s.genes)))], *_in_rows(s)],
+        _sheet(s),
+    ),
     "gct 1.2": lambda s: (
         [["#1.2"], [len(s.genes), len(s.samples)], ["Name", "Description", *s.samples], *s.beside("na")],
         [s.labels],

@@ -92,3 +92,20 @@ def test_a_file_that_is_not_there(tmp_path):
 
 def test_a_gene_that_is_commented_out_is_reported(tmp_path):
     assert "line 4" in read(tmp_path, TOP + "g\t1\t2\t3\n#N/A\t1\t2\t3\n").warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        (gzip.compress(b"X\n\0\0\0\3"), r"R data file.*write\.csv"),
+        (b"PAR1\x15\x04", "Parquet.*to_csv"),
+        (b"%%MatrixMarket matrix coordinate\n", r"Matrix Market.*\.h5ad"),
+        (b"<!DOCTYPE html>\n", "web page"),
+        (b"name".ljust(257, b"\0") + b"ustar\0", "tar archive.*Unpack"),
+        (b"^DATABASE = GeoMiame\n^SERIES = GSE0\n", "GEO family.*series matrix"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_another_format_is_named_with_the_way_to_convert_it(tmp_path, start, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, start)

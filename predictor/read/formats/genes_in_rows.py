@@ -15,7 +15,7 @@ from predictor.read.body import Body, check_samples, gene_ids, read_body
 from predictor.read.cells import Row
 from predictor.read.document import Document
 from predictor.read.formats import measures
-from predictor.read.formats.id_column import gene_column, pick_ids
+from predictor.read.formats.id_column import gene_column, pick_ids, skip_row_numbers
 from predictor.read.hints import Hints, Log
 from predictor.read.names import is_named, measure_rank, series
 from predictor.read.plan import Plan
@@ -84,8 +84,7 @@ def _skip_descriptions(plan: Plan, labelled: Collection[int]) -> None:
     texts = [column for column in plan.texts if column not in labelled and series(plan.names[column]) not in usual]
     about = plan.named("about gene")
     about += [column for column in plan.named("position") if {column - 1, column - 2} & {*about, *texts} - {plan.ids}]
-    if plan.ids and plan.ids < 3 and not plan.names[0]:
-        about.append(0)  # row numbers
+    skip_row_numbers(plan)
     plan.skip(sorted(texts), "text")
     plan.skip([column for column in about if column not in labelled], "about the genes")
 

@@ -1,6 +1,7 @@
 """Finding the header of a plain table, among titles, comments and tags."""
 
-from itertools import accumulate, pairwise
+from collections.abc import Callable
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -55,33 +56,46 @@ def read_top(document: Document, tags: Tags, hints: Hints, log: Log) -> Top:
     if not rows:
         raise InputError("there are no rows of values.")
     below = _find_below(rows)
-    n_titles = _count_titles(rows, below, hints) if not tags.rows else 0
-    if n_titles:
-        log.skipped.append(f"Skipped the text above the table, down to line {rows[n_titles - 1].number}.")
-    for _ in range(n_titles):
-        document.take()
-        comments += _take_comments(document, tags)
-    above = rows[n_titles - 1] if n_titles else None
-    rows = rows[n_titles:]
-    stacked: list[Row] = []
-    if "NAME" not in tags.rows and _is_header(rows[0], below, hints):
-        stacked.append(_with_corner(rows.pop(0), below))
-        document.take()
-    header = None if stacked or "NAME" in tags.rows else _commented_header(comments, rows)
-    while (stacked or header or "NAME" in tags.rows) and rows and len(stacked) < _MOST_HEADER_ROWS:
-        if not _is_annotation(rows[0], hints) and not (
-            stacked and below.has_numbers and _has_only_words(rows[0], below)
-        ):
-            break
-        _take_comments(document, tags)
-        stacked.append(rows.pop(0))
-        document.take()
-    if not header and "NAME" not in tags.rows and stacked:
-        header = max(stacked, key=lambda row: _header_merit(row, below, hints))
-        stacked.remove(header)
-        header = _with_measures(header, [*filter(None, [above]), *stacked], below)
-    _take_comments(document, tags)
-    return Top(header, stacked, rows)
+
+    def take(number: int) -> list[Row]:
+        for _ in range(number):
+            document.take()
+            comments.extend(_take_comments(document, tags))
+        return [rows.pop(0) for _ in range(number)]
+
+    titles = take(0 if tags.rows else _count_titles(rows, below, hints))
+    if titles:
+        log.skipped.append(f"Skipped the text above the table, down to line {titles[-1].number}.")
+    if "NAME" in tags.rows or not _is_header(rows[0], below, hints):
+        header = None if "NAME" in tags.rows else _commented_header(comments, rows)
+        has_names = header is not None or "NAME" in tags.rows
+        others = take(_count_while(rows, lambda row: has_names and _is_annotation(row, hints)))
+        return Top(header, others, rows)
+    n_rows = 1 + _count_while(rows[1:], lambda row: _is_annotation(row, hints) or _has_only_words(row, below))
+    caption = next((at for at, row in enumerate(rows[1:_MOST_HEADER_ROWS], 1) if _is_caption(row, below)), None)
+    stacked = [_with_corner(row, below) for row in take(caption or n_rows)]
+    header = max(stacked, key=lambda row: _header_merit(row, below, hints))
+    others = [row for row in stacked if row is not header and below.cells(row)]
+    header = _with_measures(header, titles[-1:] + others, below)
+    if caption:
+        [headings] = take(1)
+        header = Row(header.number, [headings.cell(at) or cell for at, cell in enumerate(header.cells)])
+    return Top(header, others, rows)
+
+
+def row_name(row: Row) -> str:
+    """What a row of the header calls itself, in its first cell or after two empty ones."""
+    return row.cell(0) or ("" if row.cell(1) else row.cell(2))
+
+
+def _count_while(rows: list[Row], holds: Callable[[Row], bool]) -> int:
+    return len(list(takewhile(holds, rows[:_MOST_HEADER_ROWS])))
+
+
+def _is_caption(row: Row, below: _Below) -> bool:
+    """A row that heads the ids alone ends the header, whatever stands above it. NanoString and pandas write one."""
+    is_empty = below.has_numbers and not any(row.cell(column) for column in below.columns)
+    return is_empty and any(is_named(cell, "gene") for cell in row.cells[:4])
 
 
 def _take_comments(document: Document, tags: Tags) -> list[Row]:
@@ -97,7 +111,7 @@ def _take_comments(document: Document, tags: Tags) -> list[Row]:
 
 def _commented_header(comments: list[Row], rows: list[Row]) -> Row | None:
     for comment in comments[::-1]:
-        is_corner = comment.cells[0] == "#" or is_named(comment.cells[0], "gene")
+        is_corner = comment.cells[0] == "#" or is_named(comment.cells[0], "gene", "about gene")
         if is_corner and max(row.filled_width for row in rows) <= comment.filled_width <= usual_width(rows):
             return comment
     return None
@@ -149,7 +163,8 @@ def _is_header(row: Row, below: _Below, hints: Hints) -> bool:
 
 def _has_only_words(row: Row, below: _Below) -> bool:
     cells = below.cells(row)
-    return 2 * len(cells) > len(below.columns) > 1 and sum(map(is_word, cells)) > 0.8 * len(cells)
+    is_full = below.has_numbers and 2 * len(cells) > len(below.columns) > 1
+    return is_full and sum(map(is_word, cells)) > 0.8 * len(cells)
 
 
 def _is_annotation(row: Row, hints: Hints) -> bool:
@@ -159,12 +174,12 @@ def _is_annotation(row: Row, hints: Hints) -> bool:
     return names_annotation(name) and not any(is_number(cell) and not cell.isdecimal() for cell in row.cells)
 
 
-def _header_merit(row: Row, below: _Below, hints: Hints) -> tuple[bool, int, bool, bool]:
+def _header_merit(row: Row, below: _Below, hints: Hints) -> tuple[float, int, bool, bool]:
     """Of several rows above the values, the header is the one with known names, or else with distinct ones."""
     cells = below.cells(row)
     is_distinct = len(set(cells)) >= 0.9 * len(cells) and not _is_annotation(row, hints)
-    is_listed = is_distinct and hints.samples.share(cells) > 0.5
-    return is_listed, hints.count_genes(cells), is_distinct, is_named(row.cell(0), "gene", "sample")
+    listed = is_distinct * sum(cell in hints.samples for cell in cells if not cell.isdecimal()) / max(len(cells), 1)
+    return listed, hints.count_genes(cells), is_distinct, is_named(row_name(row), "gene", "sample")
 
 
 def _with_measures(header: Row, others: list[Row], below: _Below) -> Row:

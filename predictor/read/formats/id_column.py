@@ -1,6 +1,7 @@
 """Which column names the rows."""
 
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
@@ -66,6 +67,14 @@ def sample_column(plan: Plan) -> int | None:
         return _distinct_share(plan, column) > (0.8 if column < 2 else 0.99)
 
     return max(filter(could_name, columns), key=merit, default=None)
+
+
+def skip_row_numbers(plan: Plan) -> None:
+    """Those before the ids. Under a blank corner, any numbers are row numbers."""
+    before = [column for column in range(min(plan.ids or 0, 3)) if column not in plan.texts]
+    before = [column for column in before if column != plan.find(plan.hints.class_column)]
+    is_index = [plan.names[column] in _INDEX_HEADINGS or _counts_rows(plan, column) for column in before]
+    plan.skip(compress(before, is_index if any(plan.names) else []), "row numbers")
 
 
 def candidates(plan: Plan, *kinds: str) -> list[int]:

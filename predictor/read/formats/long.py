@@ -91,6 +91,8 @@ def read(document: Document, plan: Plan, samples: int, genes: int) -> Table:
     rows, columns_of_genes = body.texts[samples], body.texts[genes]
     shape = len(rows.names), len(columns_of_genes.names)
     limits.check_shape(*shape)
+    if shape[0] == len(body.values) and shape[1] > 1:
+        raise InputError("no sample has two rows, so it is no long table. Say which way round it is.", "samples_in")
     places = columns_of_genes.codes.astype(np.int64) * shape[0] + rows.codes
     values, n_filled = _pivot(body.values[:, 0], places, shape)
     annotations: Columns = {}
@@ -114,7 +116,8 @@ def read(document: Document, plan: Plan, samples: int, genes: int) -> Table:
 
 
 def _is_design(plan: Plan, column: int) -> bool:
-    return len(plan.names[column]) > 1 and is_named(plan.names[column], *_DESIGN, "batch")
+    name = plan.names[column]
+    return len(name) > 1 and is_named(name, *_DESIGN, "batch") and not is_named(name, "gene")
 
 
 def _skip_varying(plan: Plan, column: int) -> None:

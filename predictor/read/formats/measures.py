@@ -33,7 +33,9 @@ def by_sample(plan: Plan, columns: list[int]) -> Measures:
     if len(measures) == 1:
         [samples] = measures.values()
         rest = Counter(series(plan.names[column]) for column in columns if column not in samples)
-        is_outnumbered = len(samples) < max([2, *(size for pattern, size in rest.items() if pattern)])
+        largest = max([size for pattern, size in rest.items() if pattern], default=0)
+        are_replicates = largest > 1 and all(map(str.isdecimal, samples.values()))  # signal_1 beside noise_1
+        is_outnumbered = are_replicates or len(samples) < max(2, largest)
         if is_outnumbered or (not rest and not plan.hints.value_column):
             measures = {}
     if measures:

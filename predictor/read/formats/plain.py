@@ -7,7 +7,7 @@ from predictor.read.body import check_width, header_samples, read_body
 from predictor.read.cells import Line, Row, is_gap, is_number, usual_width
 from predictor.read.document import Document
 from predictor.read.formats import genes_in_rows, long, samples_in_rows
-from predictor.read.formats.header import Top, read_top
+from predictor.read.formats.header import Top, read_top, row_name
 from predictor.read.formats.summary_rows import STAR_ROWS, control_marks, drop_summary_rows
 from predictor.read.hints import Hints, Log
 from predictor.read.names import is_named
@@ -63,7 +63,7 @@ def _read_genes_in_rows(document: Document, plan: Plan, top: Top, tags: Tags) ->
     columns: Columns = tags.columns(places, plan.width)
     for row in top.others:
         check_width(row, plan.width)
-        add_column(columns, row.cells[0] or f"line {row.number}", map(row.cell, places))
+        add_column(columns, row_name(row) or f"line {row.number}", map(row.cell, places))
     genes, samples = genes_in_rows.names(plan, body)
     if names := tags.rows.get("NAME"):
         samples = header_samples(names, tag_columns(names, places, plan.width))

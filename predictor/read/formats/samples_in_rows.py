@@ -8,7 +8,7 @@ from predictor.read.annotations import Columns, add_column
 from predictor.read.body import check_samples, gene_ids, read_body
 from predictor.read.cells import is_number
 from predictor.read.document import Document
-from predictor.read.formats.id_column import gene_column, sample_column
+from predictor.read.formats.id_column import gene_column, sample_column, skip_row_numbers
 from predictor.read.formats.summary_rows import BELOW_SAMPLES, is_total
 from predictor.read.names import bare, is_named, names_annotation, numbered
 from predictor.read.plan import Plan
@@ -55,8 +55,7 @@ def read(document: Document, plan: Plan) -> Table:
     plan.layout = "One sample per row"
     plan.samples_in = "rows"
     plan.ids = sample_column(plan)
-    if plan.ids and not plan.names[0] and 0 not in plan.texts:
-        plan.skip([0], "row numbers")
+    skip_row_numbers(plan)
     coded = [at for at in plan.named("class", "outcome", "patient", "batch", "sample") if _holds_codes(plan, at)]
     classes = plan.find(plan.hints.class_column)
     plan.annotations = plan.free(sorted({*plan.texts, *coded, *([] if classes is None else [classes])}))

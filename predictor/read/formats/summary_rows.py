@@ -35,6 +35,10 @@ def control_marks(plan: Plan) -> dict[int, set[str]]:
 def drop_summary_rows(table: Table, plan: Plan) -> Table:
     is_summary = np.array([gene.startswith(_COUNTER_PREFIXES) or gene in _COUNTERS for gene in table.genes])
     is_summary[-1] |= is_total(table.genes[-1], table.values.T)
+    for index in range(len(table.genes) - 1, 0, -1):  # notes below the table, as wide as it in a spreadsheet
+        if " " not in table.genes[index] or not np.isnan(table.values[:, index]).all():
+            break
+        is_summary[index] = True
     dropped = [index for index in np.flatnonzero(is_summary).tolist() if table.genes[index] not in plan.hints.genes]
     if not dropped:
         return table
