@@ -1,6 +1,6 @@
 """The training part of a split, and what it says about every gene."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -61,16 +61,18 @@ class Training:
         self.counts = counts
         self.settings = settings
         self.readings = readings
+        self.calls_only = False  # set if only the highest score will be read, so a solver may stop once that is clear
         self.tick = tick or (lambda: None)  # called between steps, so that a cancelled search stops soon
         self.members: Members = _members(y, counts, settings.n_classes, settings.balanced)
         self.moments: Moments = moments(self.expression.values, self.members, self.members.samples)
         self._learnt: dict[Any, Any] = {}
 
-    def learn(self, step: Callable[["Training"], T]) -> T:
-        """The result of a step that several candidates need, computed once."""
-        if step not in self._learnt:
-            self._learnt[step] = step(self)
-        return self._learnt[step]
+    def learn(self, step: Callable[..., T], *arguments: Hashable) -> T:
+        """`step(self, *arguments)`, for a step that several candidates need, computed once."""
+        key = step, arguments
+        if key not in self._learnt:
+            self._learnt[key] = step(self, *arguments)
+        return self._learnt[key]
 
 
 @kernel_keeping_gil

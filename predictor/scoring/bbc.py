@@ -14,6 +14,7 @@ from predictor.scoring.errors import sample_weights
 from predictor.scoring.losses import smooth_loss
 
 DRAWS = 1000
+SHARPNESS = 2.0  # the power to which a sample's shares of calls are raised; see `_sharpened`
 _MOST_ROWS = 20_000  # of held-out calls kept, which only thins out the scores behind the plots
 
 
@@ -37,7 +38,8 @@ class Table(NamedTuple):
 def held_out(table: Table, draws: Array, field: rules.Field, rule: rules.Rule, balanced: bool) -> HeldOut:
     """`draws` is draws x samples counts."""
     y, sample, calls, scores = table[:4]
-    n_classes, was_called = scores.shape[2], np.bincount(sample, minlength=len(y)) > 0
+    n_classes = scores.shape[2]
+    was_called = np.bincount(sample, minlength=len(y)) > 0
     wins = np.zeros((len(scores), len(y)))  # how often each candidate won a draw that omits each sample
     for counts in draws:
         sizes = np.bincount(y, counts * was_called, n_classes)
@@ -46,10 +48,23 @@ def held_out(table: Table, draws: Array, field: rules.Field, rule: rules.Rule, b
         wins[rule(field, rules.Standing(errors, smooth, rules.effective_size(sizes, balanced)))] += counts == 0
 
     winner, row = np.nonzero(wins[:, sample])
-    kept, weight = _thin(sample[row] * n_classes + calls[winner, row], wins[winner, sample[row]])
-    winner, row = winner[kept], row[kept]
+    cell = sample[row] * n_classes + calls[winner, row]
+    kept, weight = _thin(cell, _sharpened(cell, wins[winner, sample[row]], sample[row]))
+    winner = winner[kept]
+    row = row[kept]
     chosen = scores[winner, row].astype(np.float64)
     return HeldOut.of(sample[row], weight, calls[winner, row].astype(np.int64), chosen, chosen)
+
+
+def _sharpened(cell: Ints, weight: Floats, sample: Ints) -> Floats:
+    """Weights that allow for the small training parts. A cell is a sample and a call.
+
+    A fit on 63% of the samples is less steady than one on all. So a call that only some such fits make is rarer still
+    for the predictor, while a call that they all make stays. Labels play no part, so noise stays at a guess.
+    """
+    weight = weight / np.bincount(sample, weight)[sample]
+    weight = weight * np.bincount(cell, weight)[cell] ** (SHARPNESS - 1)
+    return weight / np.bincount(sample, weight)[sample]
 
 
 def _per_sample(losses: Array, sample: Ints, n_samples: int) -> Floats:

@@ -38,6 +38,7 @@ def _run_fits(chunk: Chunk, tick: Tick) -> Output:
     is_smooth = loop.options.selection == "smooth"
     keeps_calls = not permutation or not loop.options.outer_scheme.refits
     keeps_scores = loop.keeps_table_scores(permutation > 0)
+    reads_scores = is_smooth or keeps_scores or loop.options.learns_from_scores
     first_round = schedule.first_round_fits
     losses = np.zeros((len(schedule.inside), 1 + is_smooth, len(loop.candidates)))
     inner_calls: list[tuple[Ints, Floats]] = []
@@ -47,6 +48,7 @@ def _run_fits(chunk: Chunk, tick: Tick) -> Output:
         keeps_genes = not permutation and (position == 0 or position in first_round)
         genes: list[Ints] | None = [] if keeps_genes else None
         training = loop.problem.training(schedule.y, fit.counts, tick)
+        training.calls_only = not (fit.whole or reads_scores)
         scores = loop.grid.evaluate(training, fit.queries, genes)
         details = _pack_genes(loop.grid, genes) if genes else {}
         if fit.whole:

@@ -93,4 +93,5 @@ def test_bbc_equals_a_plain_loop(most_rows, monkeypatch):
     judged = [np.where(counts, np.nan, wrong[(wrong @ counts).round(9).argmin()]) for counts in draws]
     table = bbc.Table.of(y, sample, scores.argmax(axis=2), scores, False)
     shares = bbc.held_out(table, draws, field([1, 2, 3, 4]), rules.best, False).shares(12)
-    np.testing.assert_allclose(1 - shares[np.arange(12), y], np.nanmean(judged, axis=0))
+    missed = np.nanmean(judged, axis=0)
+    np.testing.assert_allclose(1 - shares[np.arange(12), y], missed**2 / (missed**2 + (1 - missed) ** 2))

@@ -10,21 +10,25 @@ from predictor.fitting.classifiers.centroids import nearest_centroid
 from predictor.fitting.classifiers.linear import linear_classifier
 from predictor.fitting.features import Features
 from predictor.fitting.rankers import sam
+from predictor.fitting.training import Training
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> tuple[Floats, Floats]:
-    training, members = features.training, features.members
+    training = features.training
+    members = features.members
     # Bins and sums have no place among the genes' differences, so they are not shrunk.
-    thresholds = np.zeros(len(sizes)) if features.genes is None else _thresholds(training.learn(sam.score), sizes)
+    thresholds = np.zeros(len(sizes)) if features.genes is None else training.learn(_largest, int(sizes[-1]) + 1)[sizes]
     s0 = training.learn(sam.fudge)
     return nearest_centroid(features.moments(), members, members.priors, s0, thresholds, features.query, sizes, out)
 
 
-def _thresholds(differences: Floats, sizes: Ints) -> Floats:
-    rest = max(len(differences) - sizes[-1] - 1, 0)
-    largest = np.zeros(sizes[-1] + 1)
+def _largest(training: Training, count: int) -> Floats:
+    """The largest differences, falling, and then zeros if there are too few genes."""
+    differences = training.learn(sam.score)
+    rest = max(len(differences) - count, 0)
+    largest = np.zeros(count)
     largest[: len(differences) - rest] = np.sort(np.partition(differences, rest)[rest:])[::-1]
-    return largest[sizes]
+    return largest
 
 
 PAM = linear_classifier(_sweep)

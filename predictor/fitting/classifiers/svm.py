@@ -18,6 +18,10 @@ from predictor.fitting.lanes import WIDTH, if_greater, largest, load, multiply_a
 from predictor.fitting.training import Members
 
 TOLERANCE = 1e-3
+# Where only the calls are wanted, the solver stops once every query's decision is this many times the tolerance reached.
+# On real studies, solving on to the end moves a decision by up to about three times that tolerance.
+_CLEAR = 8.0
+_FIRST_TOLERANCE = 0.25
 _FLAT = 1e-12  # stands in for a curvature of 0
 _FAR = 1e100  # stands in for infinity, which cannot be tagged
 _MOST_STEPS = 10_000_000
@@ -44,7 +48,8 @@ class _Problem(NamedTuple):
 
 
 def _sweep(radial: bool, features: Features, sizes: Ints, out: Floats) -> _Machines:
-    return _fit_and_score(features.standardised(), features.members, radial, sizes, out)
+    calls_only = features.training.calls_only
+    return _fit_and_score(features.standardised(), features.members, radial, calls_only, sizes, out)
 
 
 def _fit(radial: bool, features: Features) -> Parameters:
@@ -84,10 +89,15 @@ def _formula(parameters: Parameters, n_classes: int) -> Formula | None:
 
 
 @kernel
-def _fit_and_score(data: Standardised, members: Members, radial: bool, sizes: Ints, out: Floats) -> _Machines:
-    n_members, n_classes, width = len(members.y), len(members.sizes), data.columns.shape[1]
+def _fit_and_score(
+    data: Standardised, members: Members, radial: bool, calls_only: bool, sizes: Ints, out: Floats
+) -> _Machines:
+    n_members = len(members.y)
+    n_classes = len(members.sizes)
+    width = data.columns.shape[1]
     machines = _Machines(matrix(n_classes, n_members), matrix(n_classes, n_classes), matrix(n_classes, n_classes))
-    products, norms = matrix(len(data.rows), width), vector(len(data.rows))
+    products = matrix(len(data.rows), width)
+    norms = vector(len(data.rows))
     kernels = matrix(len(data.rows), width) if radial else products
     done = Signed(0)
     for step, size in enumerate(sizes):  # gene lists are nested, so the products only grow
@@ -98,7 +108,7 @@ def _fit_and_score(data: Standardised, members: Members, radial: bool, sizes: In
         done = size
         for first in range(n_classes):
             for second in range(first + 1, n_classes):
-                _fit_machine(kernels, members, first, second, machines)
+                _fit_machine(kernels, members, first, second, calls_only, machines)
         _score_rows(kernels[n_members:], members.y, machines, out[step])
     return machines
 
@@ -131,11 +141,15 @@ def _radial(kernels: Floats, products: Floats, norms: Floats, n_members: int, si
 
 
 @helper
-def _fit_machine(kernels: Floats, members: Members, first: int, second: int, machines: _Machines) -> None:
+def _fit_machine(
+    kernels: Floats, members: Members, first: int, second: int, calls_only: bool, machines: _Machines
+) -> None:
     starts = members.starts
     n_first = starts[first + 1] - starts[first]
     size = n_first + starts[second + 1] - starts[second]
-    chosen, width = integers(size), padded(size)
+    chosen = integers(size)
+    width = padded(size)
+    queries = kernels[len(members.y) :]
     for place in range(size):
         chosen[place] = starts[first] + place if place < n_first else starts[second] + place - n_first
     if size < len(members.y):
@@ -152,7 +166,14 @@ def _fit_machine(kernels: Floats, members: Members, first: int, second: int, mac
     for place in range(width):
         _set_weight(problem, place, 0.0)
 
-    _solve(kernels, problem)
+    tolerance = _FIRST_TOLERANCE if calls_only else TOLERANCE
+    _solve(kernels, problem, tolerance)
+    while tolerance > TOLERANCE:
+        closest = _closest_decision(queries, chosen, problem)
+        if closest > _CLEAR * tolerance:
+            break
+        tolerance = max(0.8 * closest / _CLEAR, TOLERANCE)
+        _solve(kernels, problem, tolerance)
 
     gap = 2.0
     for place, member in enumerate(chosen):
@@ -161,6 +182,18 @@ def _fit_machine(kernels: Floats, members: Members, first: int, second: int, mac
         gap -= side * problem.errors[place] * members.counts[member] / members.sizes[own]
     machines.intercepts[first, second] = _intercept(problem, size)
     machines.leads[first, second] = max(gap / 2, 0.5)  # the floor keeps a machine that learnt nothing modest
+
+
+@arrayless_helper
+def _closest_decision(queries: Floats, chosen: Ints, problem: _Problem) -> float:
+    intercept = _intercept(problem, len(chosen))
+    closest = np.inf
+    for query in range(len(queries)):
+        decision = intercept
+        for place in range(len(chosen)):
+            decision += problem.weights[place] * queries[query, U(chosen[place])]
+        closest = min(closest, abs(decision))
+    return closest
 
 
 @helper
@@ -185,7 +218,7 @@ def _greater(left: Any, right: Any) -> Any:
 
 
 @arrayless_helper
-def _solve(kernels: Floats, problem: _Problem) -> None:
+def _solve(kernels: Floats, problem: _Problem, tolerance: float) -> None:
     """Move weight from one member to another until no pair's errors differ by more than the tolerance."""
     errors, diagonal, width = problem.errors, problem.diagonal, len(problem.errors)
     rising, falling, moved = U(0), U(0), 0.0
@@ -199,7 +232,7 @@ def _solve(kernels: Floats, problem: _Problem) -> None:
             up, down = error + load(problem.stuck_up, start), error + load(problem.stuck_down, start)
             high, low = _greater(tagged(up, start), high), if_greater(low, down, down, low)
         highest = largest(high)
-        if highest + largest(spread(0.0) - low) < TOLERANCE:
+        if highest + largest(spread(0.0) - low) < tolerance:
             return
         rising = tag_of(highest)
 
