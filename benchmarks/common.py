@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from predictor.fitting.model import fit_model
 from predictor.options import Options
 from predictor.read import read_table
 from predictor.result import Result
+from predictor.search import planning, search
 from predictor.study import build_dataset
 from predictor.transforms import apply_transform
 
@@ -46,6 +48,12 @@ def subset(dataset: Dataset, keep: Array) -> Dataset:
 def generated(values: Floats, y: Ints, groups: tuple[str, ...] | None = None) -> Dataset:
     genes = tuple(f"g{gene:06}" for gene in range(values.shape[1]))
     return Dataset(values, genes, tuple(f"s{sample}" for sample in range(len(y))), tuple(f"c{k:02}" for k in y), groups)
+
+
+def main_search(dataset: Dataset, options: Options) -> Result:
+    """On one thread, and without the searches for a panel and gene pairs, which change nothing of the main one."""
+    with mock.patch.object(planning, "side_loops", return_value={}):
+        return search(dataset, options, threads=1)
 
 
 def scores(dataset: Dataset, result: Result, values: Floats, candidate: int | None = None) -> Floats:

@@ -11,16 +11,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from platformdirs import user_cache_path
 from scipy.stats import mannwhitneyu
 
-from benchmarks.common import REFERENCE, generated, scores
+from benchmarks.common import REFERENCE, generated, main_search, scores
 from predictor.arrays import Floats, Ints
 from predictor.options import Options
 from predictor.read import read_table
 from predictor.result import HeldOut
-from predictor.search import search
 from predictor.study import build_dataset
 
+KEPT = user_cache_path("prophet") / "studies"
 FRESH_PER_CLASS = 1000
 MOST_GENES = 1000  # of a real cohort: those that vary most, whatever the class
 BLOCK = 20  # correlated genes come in blocks of this many
@@ -94,6 +95,12 @@ FITTING: dict[str, Setting] = {
     "mammaprint_buyse": Cohort("mammaprint_buyse"),
 }
 
+# These too, for k-fold. The other schemes would take too long on them.
+LARGE: dict[str, Setting] = {
+    "few strong genes, 80 + 80": Gaussian((80, 80), 1.0, 8, correlation=0.3, n_genes=200),
+    "er_tcga, 70 + 70": Cohort("er_tcga", (70, 70)),
+}
+
 REPORTING: dict[str, Setting] = {
     "noise": Gaussian((20, 20), 0.0),
     "weak signal": Gaussian((20, 20), 0.6),
@@ -118,6 +125,11 @@ class Study(NamedTuple):
         return 1 - float(np.average(self.true_sensitivities, weights=None if balanced else np.bincount(self.y)))
 
 
+def studies(name: str, preset: str, count: int, folder: Path) -> list[Study]:
+    options = Options(preset=preset, transform="none")
+    return [study(name, options, number, folder / preset) for number in range(count)]
+
+
 def study(name: str, options: Options, number: int, folder: Path) -> Study:
     """Study `number` of a setting, searched now unless the folder has it."""
     path = folder / f"{name.replace('/', '-')}.{number}.npz"
@@ -134,9 +146,9 @@ def study(name: str, options: Options, number: int, folder: Path) -> Study:
 
 def _search(name: str, options: Options, number: int) -> Study:
     random = np.random.default_rng([number, zlib.crc32(name.encode())])
-    samples, (fresh, y) = (FITTING | REPORTING)[name].draw(random)
+    samples, (fresh, y) = (FITTING | LARGE | REPORTING)[name].draw(random)
     dataset = generated(*samples)
-    result = search(dataset, options, threads=1)
+    result = main_search(dataset, options)
     fresh_scores = scores(dataset, result, fresh)
     sensitivities = np.bincount(y, fresh_scores.argmax(axis=1) == y) / np.bincount(y)
     lead = fresh_scores[:, -1] - fresh_scores[:, :-1].max(axis=1)

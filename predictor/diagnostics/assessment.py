@@ -6,6 +6,7 @@ from predictor.arrays import Floats, Ints
 from predictor.diagnostics.classes import ClassRates, Share, class_rates, confusion_matrix
 from predictor.diagnostics.roc import Roc, class_rocs
 from predictor.result import HeldOut
+from predictor.scoring.interval import FIXED, Allowances
 
 
 class Assessment(NamedTuple):
@@ -19,23 +20,18 @@ class Assessment(NamedTuple):
         return curve.auc if curve else None
 
     def of_search(self, outer: str | None) -> "Assessment":
-        """Allow for what reads low: an AUC that pools the scores of many fits, and any figure of bootstrap fits."""
-        rocs = {name: curve._replace(auc=curve.auc.with_room_to_learn(0.5)) for name, curve in self.rocs.items()}
-        if outer != "bbc":
-            return self._replace(rocs=rocs)
-        rates = [ClassRates(*(share and share.with_room_to_learn() for share in shares)) for shares in self.rates]
-        return self._replace(rocs=rocs, rates=rates)
+        return self
 
 
 def assess(
-    calls: HeldOut, y: Ints, units: Ints, classes: tuple[str, ...], positive: str | None, inflation: float = 1.0
+    calls: HeldOut, y: Ints, units: Ints, classes: tuple[str, ...], positive: str | None, allowed: Allowances = FIXED
 ) -> Assessment:
     shares = calls.shares(len(y))
-    rocs = class_rocs(calls.centred, y[calls.sample], calls.weight, units[calls.sample], inflation)
+    rocs = class_rocs(calls.centred, y[calls.sample], calls.weight, units[calls.sample], allowed)
     shown = (positive or classes[-1],) if len(classes) == 2 else classes
     return Assessment(
         classes,
         confusion_matrix(shares, y),
-        class_rates(shares, y, units, inflation),
+        class_rates(shares, y, units, allowed),
         {classes[k]: curve for k, curve in rocs.items() if classes[k] in shown},
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.scoring.interval import share_interval
+from predictor.scoring.interval import FIXED, Allowance, Allowances, Evidence, share_evidence
 
 
 class Share(NamedTuple):
@@ -15,13 +15,10 @@ class Share(NamedTuple):
     low: float
     high: float
 
-    def with_room_to_learn(self, above: float = 0.0) -> "Share":
-        """For fits on a part of the samples: the better they do, the more the full fit may gain.
-
-        A top that is not `above` this level stays as it is.
-        """
-        short_of_perfect = 1 - self.high
-        return self._replace(high=1 - short_of_perfect * min(short_of_perfect / (1 - above), 1))
+    @classmethod
+    def of(cls, evidence: Evidence, allowance: Allowance) -> "Share":
+        fewest_misses, most_misses = evidence.interval(allowance)
+        return cls(1 - evidence.missed, 1 - most_misses, 1 - fewest_misses)
 
 
 class ClassRates(NamedTuple):
@@ -40,22 +37,24 @@ def confusion_matrix(shares: Floats, y: Ints) -> Floats:
     return matrix
 
 
-def class_rates(shares: Floats, y: Ints, units: Ints, inflation: float = 1.0) -> list[ClassRates]:
+def class_rates(shares: Floats, y: Ints, units: Ints, allowed: Allowances = FIXED) -> list[ClassRates]:
     """The rates of each class. `shares` is samples x classes; a row sums to 1, or to 0 for a sample with no call."""
     rates = []
     was_called = shares.any(axis=1)
     for k in range(shares.shape[1]):
-        member, as_k, as_other = y == k, shares[:, k], np.delete(shares, k, axis=1).sum(axis=1)
+        member = y == k
+        as_k = shares[:, k]
+        as_other = np.delete(shares, k, axis=1).sum(axis=1)
         rates.append(
             ClassRates(
-                weighted_share(as_k, was_called & member, units, inflation),
-                weighted_share(as_other, was_called & ~member, units, inflation),
-                weighted_share(member, as_k, units, inflation),
-                weighted_share(~member, as_other, units, inflation),
+                weighted_share(as_k, was_called & member, units, allowed),
+                weighted_share(as_other, was_called & ~member, units, allowed),
+                weighted_share(member, as_k, units, allowed),
+                weighted_share(~member, as_other, units, allowed),
             )
         )
     return rates
 
 
-def weighted_share(hits: Array, weights: Array, units: Ints, inflation: float) -> Share | None:
-    return Share(*share_interval(hits, units, inflation, weights)) if weights.any() else None
+def weighted_share(hits: Array, weights: Array, units: Ints, allowed: Allowances) -> Share | None:
+    return Share.of(share_evidence(hits, units, weights), allowed.rate) if weights.any() else None

@@ -9,6 +9,7 @@ from predictor.diagnostics.classes import Share, weighted_share
 from predictor.result import HeldOut
 from predictor.scoring.calibration import fit_calibration, probabilities
 from predictor.scoring.folds import deal_folds
+from predictor.scoring.interval import FIXED, Allowances
 
 FOLDS = 5
 MOST_BINS = 6
@@ -33,7 +34,7 @@ def cross_fitted(held_out: HeldOut, y: Ints, units: Ints, balanced: bool) -> Flo
 
 
 def reliability_bins(
-    held_out: HeldOut, probability: Floats, y: Ints, units: Ints, balanced: bool, inflation: float = 1.0
+    held_out: HeldOut, probability: Floats, y: Ints, units: Ints, balanced: bool, allowed: Allowances = FIXED
 ) -> list[Bin]:
     """The calls in bins of about equal weight, from the least confident to the most."""
     true_class = y[held_out.sample]
@@ -52,6 +53,6 @@ def reliability_bins(
     bins = []
     for number in range(n_bins):
         in_bin = np.where(bin_of_row == number, weight, 0)
-        if share := weighted_share(right, in_bin, units[held_out.sample], inflation):
+        if share := weighted_share(right, in_bin, units[held_out.sample], allowed):
             bins.append(Bin(float(np.average(claimed, weights=in_bin)), share))
     return bins

@@ -10,11 +10,11 @@ import numpy as np
 from predictor.arrays import Array, Floats, Ints
 from predictor.result import HeldOut
 from predictor.scoring import rules
-from predictor.scoring.errors import sample_weights
+from predictor.scoring.errors import by_metric, sample_weights
 from predictor.scoring.losses import smooth_loss
 
 DRAWS = 1000
-SHARPNESS = 2.0  # the power to which a sample's shares of calls are raised; see `_sharpened`
+SHARPENING = 2.5  # see `sharpened`
 _MOST_ROWS = 20_000  # of held-out calls kept, which only thins out the scores behind the plots
 
 
@@ -48,23 +48,27 @@ def held_out(table: Table, draws: Array, field: rules.Field, rule: rules.Rule, b
         wins[rule(field, rules.Standing(errors, smooth, rules.effective_size(sizes, balanced)))] += counts == 0
 
     winner, row = np.nonzero(wins[:, sample])
-    cell = sample[row] * n_classes + calls[winner, row]
-    kept, weight = _thin(cell, _sharpened(cell, wins[winner, sample[row]], sample[row]))
+    kept, weight = _thin(sample[row] * n_classes + calls[winner, row], wins[winner, sample[row]])
     winner = winner[kept]
     row = row[kept]
     chosen = scores[winner, row].astype(np.float64)
     return HeldOut.of(sample[row], weight, calls[winner, row].astype(np.int64), chosen, chosen)
 
 
-def _sharpened(cell: Ints, weight: Floats, sample: Ints) -> Floats:
-    """Weights that allow for the small training parts. A cell is a sample and a call.
+def sharpened(calls: HeldOut, y: Ints, sharpening: float = SHARPENING) -> HeldOut:
+    """The calls, weighted to allow for the bootstrap's small training parts.
 
     A fit on 63% of the samples is less steady than one on all. So a call that only some such fits make is rarer still
-    for the predictor, while a call that they all make stays. Labels play no part, so noise stays at a guess.
+    for the predictor, while a call that they all make stays. Each sample's shares of calls are therefore raised to a
+    power. As in the .632+ estimate, that does nothing at the error of a guess, and more the further that is beaten.
     """
-    weight = weight / np.bincount(sample, weight)[sample]
-    weight = weight * np.bincount(cell, weight)[cell] ** (SHARPNESS - 1)
-    return weight / np.bincount(sample, weight)[sample]
+    shares = calls.shares(len(y))
+    n_classes = shares.shape[1]
+    sizes = np.bincount(y, shares.sum(axis=1), n_classes)
+    right = by_metric(np.bincount(y, shares[np.arange(len(y)), y], n_classes), sizes, balanced=True)
+    skill = max((right - 1 / n_classes) / (1 - 1 / n_classes), 0)
+    weight = calls.weight * shares[calls.sample, calls.call] ** (sharpening * skill)
+    return calls._replace(weight=weight / np.bincount(calls.sample, weight)[calls.sample])
 
 
 def _per_sample(losses: Array, sample: Ints, n_samples: int) -> Floats:

@@ -1,6 +1,10 @@
-"""95% intervals for errors and other shares."""
+"""95% intervals for errors and other shares.
 
-import math
+Each is a score interval, as Wilson's is: it holds every truth from which the estimate is at most Z standard deviations
+away. For a fixed predictor the variance is the binomial one. A search's held-out calls need an allowance beyond that.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,103 +15,116 @@ from predictor.scoring.errors import sample_weights
 
 Z = 1.959964
 
-# A binomial interval does not fit a search's headline. These were set on simulated studies, and
-# `python -m benchmarks.simulation` measures the coverage that they give.
-_LEAST_INFLATION = 2.2
-_EXTRA_INFLATION = {"loo": 2.0, "kfold": 1.0, "cohorts": 1.0}
-_ABOVE = 0.7  # a fit without some samples tends to do worse, so the truth is less often above the estimate
-_LEARNING = 0.7
-_DISPERSION = 0.55
+
+class Allowance(NamedTuple):
+    """A search's fits share most of their samples, so they err together; and each lacks some that the predictor has."""
+
+    rare: float = 1.0  # times the binomial variance, where the true share of misses is near 0 or 1
+    even: float = 1.0  # the same where it is a half
+    slack: float = 0.0  # how many missed samples the predictor itself might have got right
+    pooling: float = 0.5  # the power of `Evidence.dispersion` that is believed
 
 
-def share_interval(
-    hits: Floats, units: Ints | None = None, inflation: float = 1.0, weights: Floats | None = None
-) -> tuple[float, float, float]:
-    """The mean of per-sample values in [0, 1], with Wilson's interval. A weight of 0.3 counts as 0.3 of a sample."""
-    weights = np.ones(len(hits)) if weights is None else np.asarray(weights, np.float64)
-    share = float(np.clip((weights * hits).sum() / weights.sum(), 0, 1))
-    size = min(_effective_size(weights, np.arange(len(hits)) if units is None else units), float(weights.sum()))
-    return share, *wilson(share, size / inflation)
+class Allowances(NamedTuple):
+    error: Allowance
+    rate: Allowance  # sensitivity and its like
+    auc: Allowance
 
 
-def wilson(share: float, size: float) -> tuple[float, float]:
-    pull = Z**2 / size
-    middle, half = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return min(max((middle - half) / (1 + pull), 0.0), share), max(min((middle + half) / (1 + pull), 1.0), share)
+FIXED = Allowances(*[Allowance(pooling=0.0)] * 3)
+
+# `python -m benchmarks.refit` prints these.
+K_FOLD = Allowances(Allowance(1, 1.6, 2.5), Allowance(1, 1.3, 2), Allowance(1, 2, 5))
+LEAVE_ONE_OUT = Allowances(Allowance(1.1, 2.4, 4), Allowance(1, 1.8, 3), Allowance(1, 2.4, 5))
+BOOTSTRAP = Allowances(Allowance(1.2, 1.2, 3), Allowance(1.2, 1.2, 3), Allowance(1.2, 1.2, 5))
 
 
-def error_estimates(wrong: Floats, y: Ints, units: Ints | None = None) -> tuple[Estimate, Estimate]:
-    """The plain and the balanced error of one fixed predictor, on samples that it has never seen."""
-    estimates = []
-    for balanced in (False, True):
-        error, size = _share_and_size(np.asarray(wrong, np.float64), y, units, balanced)
-        estimates.append(Estimate(error, *wilson(error, size), _baseline(y, balanced)))
-    return estimates[0], estimates[1]
+def allowances(options: Options) -> Allowances:
+    """For the held-out calls of a search with these options."""
+    scheme = options.outer_scheme
+    if not scheme.refits:
+        return BOOTSTRAP
+    return LEAVE_ONE_OUT if scheme.leaves_one_out else K_FOLD
 
 
-def search_estimates(wrong: Floats, y: Ints, units: Ints, options: Options) -> tuple[Estimate, Estimate]:
-    """The plain and the balanced error of a search, from each sample's share of wrong held-out calls."""
-    estimates = []
-    for balanced in (False, True):
-        error, size = _share_and_size(wrong, y, units, balanced)
-        baseline = _baseline(y, balanced)
-        if options.outer == "bbc":
-            low, high = wilson(error, size / _bootstrap_inflation(wrong, y, balanced))
-            # Its fits see 63% of the samples, so the further it beats the baseline, the better the truth may be.
-            low *= min(low / baseline, 1) ** _LEARNING
-        else:
-            above = _ABOVE if balanced else _ABOVE * (1 + _share_within_classes(wrong, y)) / 2
-            low, high = _nested_interval(error, size, str(options.outer), above)
-        estimates.append(Estimate(error, low, high, baseline))
-    return estimates[0], estimates[1]
+def design_inflation(result: Result) -> Allowances:
+    return allowances(result.options)
 
 
-def design_inflation(result: Result) -> float:
-    """How many times the binomial variance to allow for a figure made from a search's held-out calls."""
-    outer = str(result.options.outer)
-    return 1.0 if outer == "bbc" else float(_nested_inflation(min(result.best.balanced.high, 0.5), outer))
+class Evidence(NamedTuple):
+    """What samples say of a share of misses. The fields may be arrays, with one entry for each study."""
+
+    missed: Any
+    size: Any  # how many independent samples, or for an AUC pairs, it is worth
+    n_samples: Any
+    dispersion: Any  # how much the samples differ, as a share of how much single calls would; at most 1
+    overlap: Any = 0.0  # for an AUC, how many other pairs share a sample with each
+
+    def variance(self, truth: Any) -> Any:
+        """Binomial, or with overlap Newcombe's (2006)."""
+        together = self.overlap * ((1 - truth) / (2 - truth) + truth / (1 + truth))
+        return truth * (1 - truth) * (1 + together) / self.size
+
+    def interval(self, allowance: Allowance) -> tuple[Any, Any]:
+        hopeful = self.missed - allowance.slack / self.n_samples
+        return self._edge(hopeful * (hopeful > 0), 0.0, allowance), self._edge(self.missed, 1.0, allowance)
+
+    def _edge(self, estimate: Any, bound: float, allowance: Allowance) -> Any:
+        """The plausible truth that is nearest the bound, by bisection."""
+        reach = Z**2 * self.dispersion**allowance.pooling
+        edge = estimate
+        step = bound - estimate
+        for _ in range(30):
+            step = step / 2
+            truth = edge + step
+            inflation = allowance.rare + (allowance.even - allowance.rare) * (1 - abs(2 * truth - 1)) ** 2
+            edge = edge + step * ((truth - estimate) ** 2 <= reach * inflation * self.variance(truth))
+        return edge
 
 
-def _nested_inflation(error: Floats | float, outer: str) -> Floats:
-    """The folds share most of their training samples, so their calls err together; most of all near a coin toss."""
-    return _LEAST_INFLATION + _EXTRA_INFLATION[outer] * 2 * np.minimum(error, 1 - error)
+def share_evidence(hits: Floats, units: Ints, weights: Floats) -> Evidence:
+    """From per-sample values in [0, 1]. A weight of 0.3 counts as 0.3 of a sample."""
+    weights = np.asarray(weights, np.float64)
+    missed = float(np.clip(1 - (weights * hits).sum() / weights.sum(), 0, 1))
+    size = min(_effective_size(weights, units), float(weights.sum()))
+    variance = float(np.average((1 - missed - hits) ** 2, weights=weights))
+    return Evidence(missed, size, size, _dispersion(variance, missed, size))
 
 
-def _nested_interval(error: float, size: float, outer: str, above: float) -> tuple[float, float]:
-    """As Wilson's: every true error from which the estimate is at most Z standard deviations away."""
-    truths = np.linspace(0, 1, 10_001)
-    variances = truths * (1 - truths) / size * _nested_inflation(truths, outer) * np.where(truths > error, above, 1)
-    held = truths[(truths - error) ** 2 <= Z**2 * variances]
-    return float(held.min(initial=error)), float(held.max(initial=error))
+def error_evidence(wrong: Floats, y: Ints, units: Ints | None, balanced: bool) -> Evidence:
+    """From each sample's share of wrong calls."""
+    wrong = np.asarray(wrong, np.float64)
+    sizes = np.bincount(y)
+    weights = sample_weights(sizes, balanced)[y]
+    error = float(np.clip((weights * wrong).sum(), 0, 1))
+    size = _effective_size(weights, np.arange(len(y)) if units is None else units * len(sizes) + y)
+    variance = float(np.average((wrong - error) ** 2, weights=weights))
+    if not balanced:  # a large class may be spared at a small one's cost, which is only partly luck
+        rates = np.bincount(y, wrong) / np.maximum(sizes, 1)
+        variance = (variance + float(np.mean((wrong - rates[y]) ** 2))) / 2
+    return Evidence(error, size, size, _dispersion(variance, error, size))
 
 
-def _share_within_classes(wrong: Floats, y: Ints) -> float:
-    """Of the binomial variance. The rest comes from the classes erring at different rates, which is not luck."""
-    rates = (np.bincount(y, wrong) / np.maximum(np.bincount(y), 1))[y]
-    return _over_binomial(rates * (1 - rates), wrong.mean())
+def error_estimates(
+    wrong: Floats, y: Ints, units: Ints | None = None, allowance: Allowance = FIXED.error
+) -> tuple[Estimate, Estimate]:
+    """The plain and the balanced error; by default of one fixed predictor, on samples that it has never seen."""
+
+    def estimate(balanced: bool) -> Estimate:
+        evidence = error_evidence(wrong, y, units, balanced)
+        return Estimate(evidence.missed, *evidence.interval(allowance), _baseline(y, balanced))
+
+    return estimate(False), estimate(True)
 
 
-def _bootstrap_inflation(wrong: Floats, y: Ints, balanced: bool) -> float:
-    """At most 1: a share of calls over many resamples varies less than a single call does."""
-    weights = sample_weights(np.bincount(y), balanced)[y] * len(y)
-    error = (weights * wrong).mean()
-    return _over_binomial(weights * (wrong - error) ** 2, error) ** _DISPERSION
-
-
-def _over_binomial(variances: Floats, error: float) -> float:
-    """The samples' variance over that of single calls. One coin toss on both sides keeps it defined at no error."""
-    return float((variances.sum() + 0.25) / (len(variances) * error * (1 - error) + 0.25))
+def _dispersion(variance: float, share: float, size: float) -> float:
+    """One coin toss on both sides keeps it defined when nothing is missed."""
+    return min((size * variance + 0.25) / (size * share * (1 - share) + 0.25), 1.0)
 
 
 def _baseline(y: Ints, balanced: bool) -> float:
     sizes = np.bincount(y)
     return float(1 - 1 / np.count_nonzero(sizes) if balanced else 1 - sizes.max() / len(y))
-
-
-def _share_and_size(hits: Floats, y: Ints, units: Ints | None, balanced: bool) -> tuple[float, float]:
-    weights = sample_weights(np.bincount(y), balanced)[y]
-    cells = np.arange(len(y)) if units is None else units * (y.max() + 1) + y
-    return float(np.clip((weights * hits).sum(), 0, 1)), _effective_size(weights, cells)
 
 
 def _effective_size(weights: Floats, cells: Ints) -> float:

@@ -13,7 +13,7 @@ from predictor.result import Choice, Estimate, HeldOut
 from predictor.schemes import describe_method
 from predictor.scoring import bbc, rules
 from predictor.scoring.errors import by_metric, point_632_plus
-from predictor.scoring.interval import search_estimates
+from predictor.scoring.interval import allowances, error_estimates
 from predictor.search.loop import Loop, Output
 
 
@@ -59,7 +59,7 @@ class Tally:
     def outer_calls(self, rule: rules.Rule) -> HeldOut:
         """What the candidates that a rule picks call the samples that had no part in the picking."""
         if not self.options.outer_scheme.refits:
-            return bbc.held_out(self._table, self._draws, self.field, rule, self.balanced)
+            return bbc.sharpened(bbc.held_out(self._table, self._draws, self.field, rule, self.balanced), self.y)
         rounds = range(1, len(self.schedule.inside))
         folds = [self._call_fold(round_, rule(self.field, self.standing(round_))) for round_ in rounds]
         return HeldOut.of(*(np.concatenate(parts) for parts in zip(*folds, strict=True)))
@@ -104,7 +104,7 @@ class Tally:
     def estimates(self, held_out: HeldOut) -> tuple[Estimate, Estimate]:
         """The plain and the balanced error."""
         wrong, seen = held_out.wrong_shares(self.y)
-        return search_estimates(wrong, self.y[seen], self.loop.dataset.units[seen], self.options)
+        return error_estimates(wrong, self.y[seen], self.loop.dataset.units[seen], allowances(self.options).error)
 
     def error(self, rule: rules.Rule) -> Estimate:
         """In the search's metric."""

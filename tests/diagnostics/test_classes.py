@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from predictor.diagnostics.classes import Share, class_rates, confusion_matrix
+from predictor.diagnostics.classes import class_rates, confusion_matrix
 
 RNG = np.random.default_rng(0)
 Y = RNG.integers(3, size=60)
@@ -43,9 +43,3 @@ def test_a_class_that_is_never_called_has_no_predictive_value_and_an_uncalled_sa
     first, second = class_rates(np.array([[1.0, 0], [0, 0], [1, 0]]), np.array([0, 0, 1]), np.arange(3))
     assert first.sensitivity.estimate == 1
     assert second.positive_predictive_value is None
-
-
-def test_room_to_learn_raises_only_the_top_of_an_interval():
-    assert Share(0.8, 0.7, 0.9).with_room_to_learn(0.5) == pytest.approx((0.8, 0.7, 0.98))
-    assert Share(0.3, 0.2, 0.4).with_room_to_learn(0.5) == pytest.approx((0.3, 0.2, 0.4))
-    assert Share(0.3, 0.2, 0.4).with_room_to_learn() == pytest.approx((0.3, 0.2, 0.64))

@@ -8,10 +8,11 @@ from sklearn.metrics import balanced_accuracy_score
 
 from predictor.candidate import Candidate
 from predictor.options import Options
+from predictor.result import HeldOut
 from predictor.scoring import bbc, rules
 from predictor.scoring.calibration import fit_calibration, probabilities
 from predictor.scoring.errors import point_632_plus
-from predictor.scoring.interval import error_estimates, search_estimates, share_interval
+from predictor.scoring.interval import FIXED, allowances, error_estimates, share_evidence
 
 
 @pytest.mark.parametrize(
@@ -25,21 +26,33 @@ def test_632_plus(apparent, left_out, by_chance, expected):
 @pytest.mark.parametrize("hits", [0, 3, 20])
 def test_share_interval_is_wilsons(hits):
     expected = binomtest(hits, 20).proportion_ci(method="wilson")
-    assert share_interval(np.arange(20) < hits)[1:] == pytest.approx(expected, abs=1e-6)
+    assert share_evidence(np.arange(20) >= hits, np.arange(20), np.ones(20)).interval(FIXED.rate) == pytest.approx(
+        expected, abs=1e-6
+    )
 
 
 def test_copies_in_a_group_add_no_certainty():
-    wrong, y, options = np.array([0, 0, 1, 0, 0, 0, 1, 0.0]), np.arange(8) // 4, Options().resolved()
-    alone = search_estimates(wrong, y, np.arange(8), options)
-    np.testing.assert_allclose(search_estimates(wrong.repeat(3), y.repeat(3), np.arange(24) // 3, options), alone)
+    wrong, y, allowance = (
+        np.array([0, 0, 1, 0, 0, 0, 1, 0.0]),
+        np.arange(8) // 4,
+        allowances(Options().resolved()).error,
+    )
+    alone = error_estimates(wrong, y, np.arange(8), allowance)
+    np.testing.assert_allclose(error_estimates(wrong.repeat(3), y.repeat(3), np.arange(24) // 3, allowance), alone)
 
 
-def test_mistakes_that_all_fall_in_one_class_lower_only_the_top_of_the_interval():
-    y, options = np.repeat([0, 1], [50, 10]), Options(preset="prophet").resolved()
-    even, _ = search_estimates(1.0 * (np.arange(60) % 10 == 0), y, np.arange(60), options)
-    lopsided, _ = search_estimates(1.0 * (np.arange(60) >= 54), y, np.arange(60), options)
-    assert lopsided[:2] == pytest.approx(even[:2])
-    assert binomtest(6, 60).proportion_ci(method="wilson").high < lopsided.high < even.high
+def test_mistakes_that_all_fall_in_one_class_narrow_the_plain_interval():
+    y, allowance = np.repeat([0, 1], [50, 10]), allowances(Options(preset="prophet").resolved()).error
+    even = error_estimates(1.0 * (np.arange(60) % 10 == 0), y, np.arange(60), allowance)
+    lopsided = error_estimates(1.0 * (np.arange(60) >= 54), y, np.arange(60), allowance)
+    assert lopsided[0].estimate == pytest.approx(even[0].estimate)
+    assert lopsided[0].high < even[0].high
+
+
+def test_a_tiny_class_that_is_right_by_luck_does_not_beat_the_baseline():
+    y = np.repeat([0, 1], [40, 4])
+    wrong = 1.0 * (np.arange(44) < 20)
+    assert not error_estimates(wrong, y, None, allowances(Options().resolved()).error)[1].beats_baseline
 
 
 def test_errors_and_baselines_match_scikit_learn():
@@ -93,5 +106,12 @@ def test_bbc_equals_a_plain_loop(most_rows, monkeypatch):
     judged = [np.where(counts, np.nan, wrong[(wrong @ counts).round(9).argmin()]) for counts in draws]
     table = bbc.Table.of(y, sample, scores.argmax(axis=2), scores, False)
     shares = bbc.held_out(table, draws, field([1, 2, 3, 4]), rules.best, False).shares(12)
-    missed = np.nanmean(judged, axis=0)
-    np.testing.assert_allclose(1 - shares[np.arange(12), y], missed**2 / (missed**2 + (1 - missed) ** 2))
+    np.testing.assert_allclose(1 - shares[np.arange(12), y], np.nanmean(judged, axis=0))
+
+
+@pytest.mark.parametrize(("right", "expected"), [([0.7, 0.3], [0.7, 0.3]), ([0.9, 0.5], [81 / 82, 0.5])])
+def test_sharpening_leaves_a_guess_alone_and_firms_up_a_skilled_vote(right, expected):
+    y = np.array([0, 1])
+    weight = np.array([right[0], 1 - right[0], 1 - right[1], right[1]])
+    calls = HeldOut.of(y.repeat(2), weight, np.tile(y, 2), np.zeros((4, 2)), np.zeros((4, 2)))
+    assert bbc.sharpened(calls, y).shares(2).diagonal() == pytest.approx(expected)
