@@ -48,8 +48,8 @@ def gene_rows(human: Path, genes: Iterable[int]) -> list[list[str]]:
 
 
 def name_rows(human: Path) -> list[list[str]]:
-    """Every gene with an Ensembl id or a protein: its symbol, its ids, and the former symbols that are its alone."""
-    wanted = "SELECT _id FROM ensembl UNION SELECT _id FROM genetype WHERE gene_type = 'protein-coding'"
+    """Every gene with an Ensembl id or a name: its symbol, its ids, and the former symbols that are its alone."""
+    wanted = "SELECT _id FROM ensembl UNION SELECT _id FROM gene_info WHERE symbol NOT GLOB 'LOC[0-9]*'"
     genes = sorted(gene for (gene,) in query(human, wanted))
     rows = dict(zip(genes, gene_rows(human, genes), strict=True))
     symbols = {symbol.upper() for (symbol,) in query(human, "SELECT symbol FROM gene_info")}

@@ -23,7 +23,6 @@ from predictor.predict.measuring import can_be_corrected, own_levels
 from predictor.predict.parts import Headline
 from predictor.predict.predictor import Predictor
 from predictor.predict.profile import Profile
-from predictor.presets import PLAIN_GRID
 from predictor.result import Choice, Result
 from predictor.scoring.calibration import calibrate
 
@@ -40,10 +39,7 @@ def build_predictor(
     index = result.saved if candidate_index is None else candidate_index
     is_of_grid = index < len(result.candidates) - result.n_side_candidates
     candidate = result.candidates[index]
-    options = result.options
-    if not is_of_grid:  # judged in a search of its own, on genes alone
-        plain = PLAIN_GRID | {"covariates": (), "operating_point": None, "panel_size": None}
-        options = replace(options, classifiers=(candidate.classifier,), **plain)
+    options = result.options_of(index)
     problem = Problem(dataset, options)
     model = fit_problem(problem, candidate)
     values = problem.whole_values()

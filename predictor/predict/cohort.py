@@ -19,7 +19,7 @@ from predictor.predict.fingerprints import Fingerprints
 from predictor.predict.matching import Found
 from predictor.predict.measuring import Measured
 from predictor.predict.mismatch import Mismatch, smallest_cohort
-from predictor.predict.parts import Parts
+from predictor.predict.parts import Parts, takes_any_scale
 from predictor.predict.profile import Profile
 from predictor.read import Table
 from predictor.study.genes import gather, repeats_note, rows_by_gene
@@ -76,7 +76,7 @@ def align_table(parts: Parts, table: Table, data_type: str, gene_map: GeneMap | 
     cohort = _as_dataset(parts, table, data_type, gene_map)
     found = Found.of(parts, profile.genes, cohort.genes, gene_map)
     report = found.report(model.genes)
-    others = ["portable"] * (model.candidate.classifier != "pairs")
+    others = ["portable"] * (not takes_any_scale(model))
     if report.absent and not report.n_found:
         raise found.refusal(report.lack(), "data", others, report.absent)
     alignment, columns, values, objection, may_be_one_class = align(profile, found.matches.sources, cohort)

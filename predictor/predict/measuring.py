@@ -12,7 +12,7 @@ from predictor.fitting.readings import UNLOGGED
 from predictor.messages import listing
 from predictor.predict.matching import Found, GeneReport
 from predictor.predict.mismatch import travelling_remedies
-from predictor.predict.parts import Parts
+from predictor.predict.parts import Parts, takes_any_scale
 from predictor.predict.scale import Distortion, gene_gaps
 from predictor.predict_options import PredictOptions
 from predictor.read import Table
@@ -110,7 +110,7 @@ def can_be_corrected(transform: str) -> bool:
 def own_levels(model: Model, readings: Floats, data_type: str) -> Floats:
     """The values by which a model that takes readings is checked. They are as indifferent to scale as it is."""
     levels = model.levels(readings, data_type)
-    return apply_transform("rank", levels) if model.candidate.classifier == "pairs" else levels
+    return apply_transform("rank", levels) if takes_any_scale(model) else levels
 
 
 def likeness(values: Floats, pattern: Floats) -> Floats:

@@ -13,6 +13,7 @@ from predictor.data_types import DATA_TYPES
 from predictor.errors import InputError
 from predictor.fitting.model import Model
 from predictor.messages import error_at, reading
+from predictor.methods import CLASSIFIERS
 from predictor.metrics import METRICS
 from predictor.predict.alignment import Alignment
 from predictor.predict.clinical import Covariates
@@ -95,7 +96,7 @@ class Parts:
 
     @property
     def takes_any_scale(self) -> bool:
-        return self.takes_readings and self.model.candidate.classifier == "pairs"
+        return self.takes_readings and takes_any_scale(self.model)
 
     @property
     def measured_genes(self) -> tuple[str, ...]:
@@ -170,6 +171,10 @@ class Parts:
         stored.require(all(agreements), "its genes disagree")
         fit = all(max(band.genes) < len(genes) for band in self.fingerprints.bands)
         stored.require(fit, "a fingerprint does not fit its genes")
+
+
+def takes_any_scale(model: Model) -> bool:
+    return CLASSIFIERS[model.candidate.classifier].takes_any_scale
 
 
 def _is_too_large(text: bytes) -> bool:

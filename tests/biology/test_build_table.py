@@ -13,7 +13,6 @@ CREATE TABLE genes AS WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n
     SELECT i AS _id, CAST(100 + i AS TEXT) AS gene_id FROM n;
 CREATE TABLE gene_info AS SELECT _id, 'S' || _id AS symbol FROM genes;
 CREATE TABLE ensembl AS SELECT _id, 'ENSG' || _id AS ensembl_id FROM genes WHERE _id < 4;
-CREATE TABLE genetype AS SELECT _id, 'protein-coding' AS gene_type FROM genes;
 CREATE TABLE alias AS SELECT _id, 'Old' || (_id / 2) AS alias_symbol FROM genes;
 CREATE TABLE go_bp_all AS SELECT _id, 'GO:odd' AS go_id FROM genes WHERE _id % 2;
 CREATE TABLE go_mf_all AS SELECT _id, 'GO:late' AS go_id FROM genes WHERE _id > 3;
