@@ -82,6 +82,10 @@ class Evidence(NamedTuple):
         return edge
 
 
+def wilson(share: float, size: float) -> tuple[float, float]:
+    return Evidence(share, size, size, 1.0).interval(FIXED.rate)
+
+
 def share_evidence(hits: Floats, units: Ints, weights: Floats) -> Evidence:
     """From per-sample values in [0, 1]. A weight of 0.3 counts as 0.3 of a sample."""
     weights = np.asarray(weights, np.float64)

@@ -18,7 +18,7 @@ from predictor.fitting.lanes import WIDTH, if_greater, largest, load, multiply_a
 from predictor.fitting.training import Members
 
 TOLERANCE = 1e-3
-# Where only the calls are wanted, the solver stops once every query's decision is this many times the tolerance reached.
+# Where only calls are wanted, the solver stops once every query's decision is this many times the tolerance reached.
 # On real studies, solving on to the end moves a decision by up to about three times that tolerance.
 _CLEAR = 8.0
 _FIRST_TOLERANCE = 0.25
