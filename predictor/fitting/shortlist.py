@@ -23,19 +23,20 @@ class Shortlist(NamedTuple):
     averaging: Floats  # classes x members: it takes class means
 
     @classmethod
-    def of(cls, training: Training, genes: Ints, steady: Ints) -> "Shortlist":
-        """The genes at the places `steady` measure the amount of RNA."""
+    def of(cls, training: Training, genes: Ints, n_steady: int) -> "Shortlist":
+        """The first `n_steady` genes measure the amount of RNA."""
         members = training.members
         assert training.readings is not None
         data_type = training.readings.data_type
         readings = training.readings.take(members.samples, genes)
         pseudo_count = _pseudo_count(readings) if data_type in UNLOGGED else 0.0
-        logs = _logs(readings, pseudo_count, steady) if pseudo_count else rising(readings, data_type)
-        levels, gap_levels = _less_amounts(logs, steady, data_type)
+        logs = _logs(readings, pseudo_count, n_steady) if pseudo_count else rising(readings, data_type)
+        levels, gap_levels = _less_amounts(logs, n_steady, data_type)
         averaging = np.eye(len(members.sizes))[:, members.y] * (members.counts / members.sizes[members.y])
         class_means = averaging @ levels
         shares = members.priors @ averaging * members.n / max(members.n - len(members.sizes), 1)
-        residuals = (levels - class_means[members.y]) * np.sqrt(shares)[:, None]
+        residuals = np.subtract(levels, class_means[members.y], out=levels)
+        residuals *= np.sqrt(shares)[:, None]
         variances = np.einsum("sg,sg->g", residuals, residuals)
         return cls(readings, pseudo_count, class_means, residuals, variances, gap_levels, averaging)
 
@@ -71,23 +72,24 @@ def _pseudo_count(readings: Floats) -> float:
     return quantile(measured, _PSEUDO_QUANTILE) if len(measured) else 1.0
 
 
-def _logs(readings: Floats, pseudo_count: float, steady: Ints) -> Floats:
+def _logs(readings: Floats, pseudo_count: float, n_steady: int) -> Floats:
     """The pseudo-count grows with a sample's amount of RNA, so that a zero is no lower in a deeper library."""
     values = np.maximum(readings, 0)
-    amounts = _known_means(np.log2(values[:, steady] + pseudo_count), axis=1)
+    amounts = _known_means(np.log2(values[:, :n_steady] + pseudo_count), axis=1)
     return np.log2(values + pseudo_count * np.exp2(amounts - amounts.mean())[:, None])
 
 
-def _less_amounts(logs: Floats, steady: Ints, data_type: str) -> tuple[Floats, Floats]:
+def _less_amounts(logs: Floats, n_steady: int, data_type: str) -> tuple[Floats, Floats]:
     """The levels with their gaps filled, and what a gap of each gene stands for."""
     usual = _known_means(logs, axis=0)
-    levels = logs - _known_means(logs[:, steady] - usual[steady], axis=1)[:, None]
+    levels = logs - _known_means(logs[:, :n_steady] - usual[:n_steady], axis=1)[:, None]
     gap_levels = usual
     if data_type == "ct":  # a gene that comes near the last cycle was too scarce to detect; any other well failed
         lowest = np.fmin.reduce(logs)
         is_scarce = lowest < np.fmin.reduce(lowest) + _NEAR_THE_LIMIT
         gap_levels = np.where(is_scarce, np.fmin.reduce(levels), usual)
-    return np.where(np.isnan(levels), gap_levels, levels), gap_levels
+    np.copyto(levels, gap_levels, where=np.isnan(levels))
+    return levels, gap_levels
 
 
 def _known_means(values: Floats, axis: int) -> Floats:

@@ -166,7 +166,7 @@ def test_the_plain_rules_give_the_scores(sizes):
 @pytest.mark.parametrize("n_genes", [12, 60])
 def test_the_genes_shares_of_the_vote_are_a_ridge_discriminant(n_genes):
     dataset = study("log", n_genes=n_genes)
-    shortlist = Shortlist.of(whole_training(dataset), np.arange(n_genes), np.arange(n_genes))
+    shortlist = Shortlist.of(whole_training(dataset), np.arange(n_genes), n_genes)
     levels = dataset.values - dataset.values.mean(axis=1, keepdims=True)
     first, second = (levels[dataset.y == label] for label in (0, 1))
     covariance = (np.cov(first.T, bias=True) + np.cov(second.T, bias=True)) / 2 * 25 / 23

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from predictor.arrays import Floats, Ints
+from predictor.arrays import Array, Floats, Ints
 from predictor.fitting.algebra import integers, matrix
 from predictor.fitting.classifiers import AssayClassifier, Parameters
 from predictor.fitting.jit import kernel
@@ -18,13 +18,15 @@ from predictor.fitting.readings import rising
 from predictor.fitting.shortlist import Shortlist, best_in_turn, contrasts, quantile
 from predictor.fitting.training import Training
 
-GENES = 600  # or, with many classes,
-GENES_PER_CLASS = 40
+GENES = 600
+GENES_PER_CLASS = 40  # where that makes more
 PARTNERS = 8  # each gene keeps its best this many
 PENALTY = 0.04  # as a share of the genes' total variance
 FLOOR = 2.0  # added to each gene's standard deviation in quadrature, in units of the median one
 SHIFT = 0.5  # what another platform is taken to add to the spread of a pair's difference, in the same units
 BALANCING_ROUNDS = 3
+MERIT_POWER = 0.75
+_LEAST_MERIT = 1e-4  # below this, a rule would hardly ever change its vote
 _DOUBT = 2  # votes of average weight for neither side, so that a handful of rules never gives an extreme score
 
 
@@ -53,7 +55,7 @@ class _Rules(NamedTuple):
     labels: Ints
     weights: Floats
     gaps: Floats  # the class's expected vote (from -1 to 1), less that of the other classes
-    ranks: Ints  # by weight, within the class
+    ranks: Ints  # by merit, within the class
 
 
 def _path(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
@@ -61,9 +63,10 @@ def _path(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
     genes = _promising_genes(training, max(GENES, GENES_PER_CLASS * n_classes))
     if len(genes) < 2:
         return [(genes[:0], {})] * len(caps)
-    shortlist = Shortlist.of(training, genes, np.arange(len(genes)))
-    spread = np.sqrt(quantile(shortlist.variances, 0.5)) or 1e-6
+    shortlist = Shortlist.of(training, genes, len(genes))
+    spread = max(quantile(shortlist.variances, 0.5), 1e-12 * shortlist.class_means.var()) ** 0.5 or 1.0
     shares = gene_weights(shortlist, spread)
+    shares /= np.abs(shares).max() or 1
     labels = range(n_classes - len(shares), n_classes)
     by_class = [_class_rules(shortlist, spread, label, row) for label, row in zip(labels, shares, strict=True)]
     found = _Rules(*map(np.concatenate, zip(*by_class, strict=True)))
@@ -77,7 +80,7 @@ def _promising_genes(training: Training, count: int) -> Ints:
     spreads = np.sqrt(moments.variances + (training.learn(fudge) or 1) ** 2)
     effects = contrasts(moments.class_means) / spreads
     effects = np.concatenate([effects, -effects])
-    return best_in_turn(effects - effects.min(), moments.f_ratios, count)
+    return np.sort(best_in_turn(effects - effects.min(), moments.f_ratios, count))  # in order, they are read faster
 
 
 def gene_weights(shortlist: Shortlist, spread: float) -> Floats:
@@ -99,63 +102,68 @@ def _class_rules(shortlist: Shortlist, spread: float, label: int, shares: Floats
     order = np.argsort(-shares, kind="stable")
     raised = order[shares[order] > 0][:width]
     lowered = order[shares[order] < 0][::-1][:width]
-    variances = shortlist.variances + (SHIFT * spread) ** 2 / 2
     own = shortlist.class_means[label]
     others = (shortlist.class_means.sum(axis=0) - own) / (n_classes - 1)
-    gaps, merits = _judge_pairs(own, others, variances, raised, lowered)
-    weights = _balanced(merits, shares[raised], -shares[lowered])
-    weights = _balanced(weights * _are_among_best(weights), shares[raised], -shares[lowered])
-    places = np.flatnonzero(weights > 0)
-    places = places[np.argsort(-weights.ravel()[places])]
-    above, below = np.unravel_index(places, weights.shape)
-    labels = np.full(len(places), label)
-    return _Rules(
-        raised[above], lowered[below], labels, weights[above, below], gaps[above, below], np.arange(len(places))
-    )
+    variances = shortlist.variances + (SHIFT * spread) ** 2 / 2
+    # In single precision, which halves the time. Levels are in units of the spread, so any scale fits.
+    profiles = np.array([own / spread, others / spread, variances / spread**2], np.float32)
+    gaps, merits = _judge_pairs(profiles.take(raised, axis=1), profiles.take(lowered, axis=1))
+    above, below, weights = _share_out(merits, shares[raised], -shares[lowered])
+    labels = np.full(len(above), label)
+    return _Rules(raised[above], lowered[below], labels, weights, gaps[above, below], np.arange(len(above)))
 
 
 @kernel
-def _judge_pairs(own: Floats, others: Floats, variances: Floats, raised: Ints, lowered: Ints) -> tuple[Floats, Floats]:
-    """Raised x lowered: how far the class moves the expected vote, and that discounted where the vote is one-sided."""
-    gaps = matrix(len(raised), len(lowered))
-    merits = matrix(len(raised), len(lowered))
-    partners = matrix(3, len(lowered))  # gathered, so that the inner loop runs in lanes
-    for column, gene in enumerate(lowered):
-        partners[0, column] = own[gene]
-        partners[1, column] = others[gene]
-        partners[2, column] = variances[gene]
-    for row, gene in enumerate(raised):
-        for column in range(len(lowered)):
-            variance = variances[gene] + partners[2, column]
-            inside = own[gene] - partners[0, column]
-            outside = others[gene] - partners[1, column]
+def _judge_pairs(raised: Array, lowered: Array) -> tuple[Array, Array]:
+    """Raised x lowered: how far the class moves the expected vote, and that discounted where the vote is one-sided.
+
+    The rows of each argument are the genes' means in the class, their means in the others, and their variances.
+    """
+    gaps = np.empty((raised.shape[1], lowered.shape[1]), np.float32)
+    merits = np.empty((raised.shape[1], lowered.shape[1]), np.float32)
+    for above in range(raised.shape[1]):
+        for below in range(lowered.shape[1]):
+            variance = raised[2, above] + lowered[2, below]
+            inside = raised[0, above] - lowered[0, below]
+            outside = raised[1, above] - lowered[1, below]
             inside /= np.sqrt(inside * inside + variance)
             outside /= np.sqrt(outside * outside + variance)
-            gaps[row, column] = inside - outside
-            merits[row, column] = max(inside - outside, 0.0) * (1 - abs(inside + outside) / 2)
+            gaps[above, below] = inside - outside
+            merit = (inside - outside) * (1 - abs(inside + outside) / 2)
+            merits[above, below] = merit if merit > _LEAST_MERIT else 0
     return gaps, merits
 
 
-def _balanced(weights: Floats, row_sums: Floats, column_sums: Floats) -> Floats:
-    """Rows and columns rescaled towards these sums (Sinkhorn 1964)."""
-    columns = column_sums
+def _share_out(merits: Array, raised_shares: Floats, lowered_shares: Floats) -> tuple[Ints, Ints, Floats]:
+    """Each gene's share, spread over its best partners: their rows, columns and weights, by falling merit."""
+    rows, columns = _balancing_factors(merits, raised_shares, lowered_shares)
+    kept = merits * (_are_best_in_row(merits * columns) | _are_best_in_row(np.multiply(merits.T, rows, order="C")).T)
+    rows, columns = _balancing_factors(kept, raised_shares, lowered_shares)
+    places = np.flatnonzero(kept > 0)
+    kept_merits = kept.ravel()[places].astype(float)
+    order = np.argsort(-kept_merits)
+    above, below = np.divmod(places[order], kept.shape[1])
+    # Balancing would give a gene its whole share even if no partner is near its level. So merit counts again.
+    return above, below, kept_merits[order] ** (1 + MERIT_POWER) * rows[above] * columns[below]
+
+
+def _balancing_factors(merits: Array, row_sums: Floats, column_sums: Floats) -> tuple[Array, Array]:
+    """For the rows and the columns, which bring them towards these sums (Sinkhorn 1964)."""
+    columns = column_sums.astype(np.float32)
     for _ in range(BALANCING_ROUNDS):
-        rows = _ratios(row_sums, weights @ columns)
-        columns = _ratios(column_sums, rows @ weights)
-    return weights * rows[:, None] * columns
+        rows = _ratios(row_sums, merits @ columns)
+        columns = _ratios(column_sums, rows @ merits)
+    return rows, columns
 
 
-def _ratios(wanted: Floats, sums: Floats) -> Floats:
-    return wanted / np.where(sums > 0, sums, np.inf)
+def _ratios(wanted: Floats, sums: Array) -> Array:
+    return (wanted / np.maximum(sums, 1e-12)).astype(np.float32)
 
 
-def _are_among_best(weights: Floats) -> Floats:
-    """In their row or in their column."""
-    if min(weights.shape) <= PARTNERS:
-        return np.ones(weights.shape)
-    row_bars = np.partition(weights, -PARTNERS, axis=1)[:, -PARTNERS]
-    column_bars = np.partition(weights, -PARTNERS, axis=0)[-PARTNERS]
-    return (weights >= row_bars[:, None]) | (weights >= column_bars)
+def _are_best_in_row(weights: Array) -> Array:
+    if weights.shape[1] <= PARTNERS:
+        return np.ones(weights.shape, bool)
+    return weights >= np.partition(weights, -PARTNERS, axis=1)[:, -PARTNERS, None]
 
 
 def _capped(found: _Rules, order: Ints, genes: Ints, cap: int, n_classes: int) -> tuple[Ints, Parameters]:

@@ -36,7 +36,7 @@ def _path(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
     genes = distinct(np.concatenate([steady, markers]))
     if len(genes) <= n_anchors:
         return [(genes[:0], {})] * len(caps)
-    shortlist = Shortlist.of(training, genes, np.arange(len(steady)))
+    shortlist = Shortlist.of(training, genes, len(steady))
     covariance = _shrunk_covariance(shortlist, training.members.n)
     anchors = np.arange(len(references)) if len(references) else _best_alone(shortlist.class_means, covariance)
     chosen, whitening = _forward_selection(
