@@ -102,3 +102,50 @@ def test_tight_classes_and_subtypes_are_not_replicates(n_clusters, n_classes, si
 @pytest.mark.parametrize("name", ["colon", "colon_raw", "leukemia", "nci60", "rnaseq_cervical_mirna"])
 def test_ordinary_real_studies_have_nothing_to_report(name):
     assert build(read_table(shared(f"data/{name}.tsv.gz"))).warnings == ()
+
+
+def repeated(n_patients, size, likeness=1.0):
+    patients = np.repeat(np.arange(n_patients), size)
+    values = likeness * noise(n_patients, 60)[patients] + noise(len(patients), 60, seed=1)
+    return table_of(["ab"[patient % 2] for patient in patients], values), patients
+
+
+@pytest.mark.parametrize("form", ["{p}_{r}", "M{p}{l}", "rep{r}.mouse{p}", "{c}-{p}-s{r}", "{w}_{r}", "S{n}_P{p}_L001"])
+def test_patients_are_found_in_sample_names(form):
+    table, patients = repeated(12, 3)
+    names = [
+        form.format(p=patient + 5, r=at % 3, l="xyz"[at % 3], c="ab"[patient % 2], w="ABCDEFGHIJKL"[patient], n=at)
+        for at, patient in enumerate(patients)
+    ]
+    table = replace(table, samples=tuple(names))
+    assert build(table).units.tolist() == patients.tolist()
+    assert build(table, group_column="none").groups is None
+
+
+@pytest.mark.parametrize("n_classes", [2, 8])
+@pytest.mark.parametrize("stem", ["tumor{}", "type{}x"])
+def test_classes_in_sample_names_are_not_patients(n_classes, stem):
+    labels = [stem.format(at % n_classes) for at in range(32)]
+    names = tuple(f"{label}_{at // n_classes + 1}" for at, label in enumerate(labels))
+    assert build(replace(table_of(labels), samples=names)).groups is None
+
+
+def test_too_few_patients_in_the_names_stop_the_search():
+    table, patients = repeated(4, 6)
+    with pytest.raises(InputError, match="at least 3 groups"):
+        build(replace(table, samples=tuple(f"m{patient}_{at % 6}" for at, patient in enumerate(patients))))
+
+
+def test_any_column_of_small_sets_is_grouped_if_its_samples_are_alike_and_else_may_be_asked_about():
+    table, patients = repeated(12, 3)
+    columns = table.columns | {"Tier": tuple(map(str, patients)), "age": tuple(map(str, 40 + patients % 8))}
+    assert build(replace(table, columns=columns)).units.tolist() == patients.tolist()
+    assert describe(replace(repeated(12, 3, likeness=0)[0], columns=columns)).suggested_group == "Tier"
+
+
+@pytest.mark.parametrize("n_genes", [3, 6, 12])
+def test_unrelated_samples_on_a_handful_of_features_are_not_replicates(n_genes):
+    for seed in range(10):
+        together = noise(100, 1, seed) + 0.05 * noise(100, n_genes, seed + 10)
+        scores = (noise(100, n_genes, seed) > 1).astype(float)
+        assert build(table_of("a b " * 50, together)).groups is build(table_of("a b " * 50, scores)).groups is None
