@@ -12,7 +12,7 @@ from predictor.arrays import Array, Floats, Ints, Storage, load_arrays, save_arr
 from predictor.data_types import choose_transform, has_detection_limit, judge_data_type
 from predictor.errors import InputError
 from predictor.messages import count, listing, quote
-from predictor.transforms import apply_transform, fill_floors
+from predictor.transforms import apply_transform, fill_floors, undetected_level
 
 Role = Literal["class", "group", "cohort", "batch", "covariate", "unused"]
 
@@ -150,7 +150,8 @@ class Dataset:
         usual = max(float(np.median(shares)), _RARELY_MISSING)
         least = usual + _FLOOR_ERRORS * np.sqrt(usual * (1 - usual) / len(transformed))
         often_off = np.flatnonzero((shares >= max(least, _OFTEN_MISSING)) & (shares < 1))
-        return {self.genes[gene]: float(np.nanmin(transformed[:, gene])) - 1 for gene in often_off}
+        floor = undetected_level(self.auto_transform, bool(self.reference_genes))
+        return {self.genes[gene]: floor for gene in often_off}
 
     def _transform(self, transform: str) -> Floats:
         if not self.cohort_transforms:

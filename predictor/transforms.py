@@ -7,7 +7,7 @@ import numpy as np
 from predictor.arrays import Floats, Ints
 
 # These use every gene of a sample, so a predictor needs the whole gene list and not only its signature.
-NEEDS_ALL_GENES = frozenset({"log-cpm", "rank"})
+_NEED_ALL_GENES = frozenset({"log-cpm", "rank"})
 # These measure each gene against the reference genes, or against the middle of all genes if none are named.
 RELATIVE = frozenset({"delta-ct", "log-ratio", "centre"})
 
@@ -17,12 +17,7 @@ _REFERENCE_LEVEL = 1000  # `log-ratio` scales the reference to this before it ad
 
 
 def needs_all_genes(name: str, has_reference: bool) -> bool:
-    return name in NEEDS_ALL_GENES or (name in RELATIVE and not has_reference)
-
-
-def is_counts(values: Floats) -> bool:
-    """Whether the values are non-negative whole numbers that include a 1."""
-    return not any(((row < 0) | (row > np.floor(row))).any() for row in values) and bool((values == 1).any())
+    return name in _NEED_ALL_GENES or (name in RELATIVE and not has_reference)
 
 
 def apply_transform(name: str, values: Floats, reference_columns: Sequence[int] | Ints = ()) -> Floats:
@@ -42,6 +37,13 @@ def apply_transform(name: str, values: Floats, reference_columns: Sequence[int] 
         else:
             row[:] = _PLAIN[name](sample)
     return result
+
+
+def undetected_level(name: str, has_reference: bool) -> float:
+    """A value below all that can be measured, after this transform. It is fixed, so that nothing is learnt."""
+    if name not in ("delta-ct", "centre"):
+        return 0.0
+    return -25.0 if has_reference else -15.0  # reference genes are abundant
 
 
 def fill_floors(values: Floats, genes: Sequence[str], floors: Mapping[str, float]) -> None:

@@ -13,7 +13,7 @@ from predictor.options import Options
 from predictor.read import Table, limits
 from predictor.read.annotations import add_column
 from predictor.read.cells import is_gap, is_number
-from predictor.read.names import GROUP_COLUMN, bare, is_named, spelling_key
+from predictor.read.names import CLASS_COLUMN, GROUP_COLUMN, bare, is_named, spelling_key
 from predictor.study.vocabulary import names_batch
 
 _NUMBERED_ID = re.compile(r"([^\W\d]{1,12}[-_ ]?)[0-9]+")
@@ -105,6 +105,7 @@ def choose_class_column(table: Table, name: str | None, taken: Sequence[str] = (
     if name:
         return find_column(table, name, "class_column")
     barred = {GROUP_COLUMN, *(matching_column(table, name) for name in taken)}
+    barred -= {CLASS_COLUMN}
     usable = [name for name in table.columns if name not in barred and not is_named(name, "patient")]
     usable = [name for name in usable if not names_batch(name)]
     usable = [name for name in usable if not looks_like_patients(name, table.columns[name])]
@@ -112,11 +113,7 @@ def choose_class_column(table: Table, name: str | None, taken: Sequence[str] = (
     for names in (
         [name for name in usable if is_named(name, "class")],
         [name for name in likely if is_named(name, "outcome")],
-        [
-            name
-            for name in likely
-            if is_named(name.partition(" ")[0], "class") and _others_are_codes(table, likely, name)
-        ],
+        [name for name in likely if is_named(name.partition(" ")[0], "class") and _others_are_codes(table, name)],
         likely,
         usable if len(usable) == 1 else [],
     ):
@@ -125,9 +122,9 @@ def choose_class_column(table: Table, name: str | None, taken: Sequence[str] = (
     return None
 
 
-def _others_are_codes(table: Table, names: list[str], chosen: str) -> bool:
+def _others_are_codes(table: Table, chosen: str) -> bool:
     """As when the matrix has a #CLASS line, and the sample sheet adds several clinical facts in numbers."""
-    others = [name for name in names if name != chosen]
+    others = [name for name in class_columns(table) if name != chosen]
     return len(others) > 1 and all(is_number(level) for name in others for level in levels(table.columns[name]))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from predictor.biology.ids import GeneMap
 from predictor.dataset import Column, Dataset, Role
 from predictor.errors import InputError
-from predictor.messages import count, listing
+from predictor.messages import count, listing, quote
 from predictor.options import Options
 from predictor.read import Table
 from predictor.study import columns, files, genes, roles, scales
@@ -68,6 +68,7 @@ class Design:
                 step()
         with self._noting_problems():
             self.reference_genes = genes.find_references(options.reference_genes, self.table.genes, gene_map)
+            self._check_references()
         self.used = self._used_samples()
         self.dataset = self._gather()
         with self._noting_problems():
@@ -124,6 +125,12 @@ class Design:
         totals = [name for name, why in self.matrix.set_aside.items() if why == TOTAL]
         for name in roles.batch_columns(self.table, self.options, totals):
             self.roles.setdefault(name, "batch")
+
+    def _check_references(self) -> None:
+        for gene in self.reference_genes:
+            if 2 * sum(self.matrix.lack_any([gene])) > len(self.table.samples):
+                message = f"The reference gene {quote(gene)} is not detected in most samples. Choose another."
+                raise InputError(message, "reference_genes")
 
     def _used_samples(self) -> list[int]:
         """The samples that a search would use, or all of them while there are none, to have something to describe."""

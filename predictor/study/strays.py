@@ -17,7 +17,7 @@ _LARGEST_SCORE = 300  # an H-score
 _SELDOM = 0.3  # files with one decimal have a tenth of their values whole
 _NEIGHBOURS = 200  # values of about the same size, which show how the file rounds
 _WORDY = re.compile(r"^_|[ %(\[]|^(?!-)\D*[a-z]{3}\D*$")
-_NAMES_A_GENE = re.compile("gene|probe|^marker|spike|signal|noise|feature|unnamed|rna|mir", re.IGNORECASE)
+_NAMES_A_GENE = re.compile("gene|probe|^marker|spike|vector|signal|noise|feature|unnamed|rna|mir", re.IGNORECASE)
 _MOST_IN_RUN = 100  # columns at either end of a file
 
 _NAMED = {
@@ -108,7 +108,7 @@ def _log_chance(codes: Floats, y: Ints) -> float:
 def _totals(sketch: Floats) -> Array:
     rest = np.nansum(sketch, axis=1, keepdims=True) - sketch
     is_total = (sketch >= 0.99 * rest).all(axis=0) & (sketch > 0).all(axis=0)
-    return is_total & (sketch.shape[1] >= 20)
+    return is_total & (len(sketch) >= 3 and sketch.shape[1] >= 20)
 
 
 def _codes(sketch: Floats) -> Ints:
