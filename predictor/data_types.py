@@ -12,6 +12,8 @@ DATA_TYPES = {
     "ct": "qPCR Ct values",
 }
 
+MOST_FAILED = 1 / 3  # where more of the values are absent, absence is a reading and no failure
+
 _MOST_SAMPLES = 60  # the bulk shows in this many
 _CODES = (999, 9999, 99999)  # what instruments and people write for "no value", with either sign
 ABOVE_LOGS = 50  # no logged value or cycle number is larger

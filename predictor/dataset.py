@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints, Storage, load_arrays, save_arrays
-from predictor.data_types import choose_transform, has_detection_limit, judge_data_type
+from predictor.data_types import MOST_FAILED, choose_transform, has_detection_limit, judge_data_type
 from predictor.errors import InputError
 from predictor.messages import count, listing, quote
 from predictor.transforms import apply_transform, fill_floors, undetected_level
@@ -146,11 +146,13 @@ class Dataset:
         """A failed well can be any gene's, but a gene that is missing far more often than the others is often off."""
         if self.cohorts is not None or not has_detection_limit(self.values, self.data_type):
             return {}
+        floor = undetected_level(self.auto_transform, bool(self.reference_genes))
+        if np.mean(~(self.values > 0)) > MOST_FAILED:
+            return dict.fromkeys(self.genes, floor)
         shares = np.isnan(transformed).mean(axis=0)
         usual = max(float(np.median(shares)), _RARELY_MISSING)
         least = usual + _FLOOR_ERRORS * np.sqrt(usual * (1 - usual) / len(transformed))
         often_off = np.flatnonzero((shares >= max(least, _OFTEN_MISSING)) & (shares < 1))
-        floor = undetected_level(self.auto_transform, bool(self.reference_genes))
         return {self.genes[gene]: floor for gene in often_off}
 
     def _transform(self, transform: str) -> Floats:

@@ -14,7 +14,10 @@ from predictor.read.cells import is_gap
 from predictor.read.names import GROUP_COLUMN, spelling_key
 from predictor.study import columns
 from predictor.study.groups import declared_pairs
+from predictor.study.likeness import Likeness
+from predictor.study.patients import patients_in_names
 from predictor.study.replicates import connect, replicate_pairs
+from predictor.study.vocabulary import names_patient
 
 Labels = tuple[str | None, ...]
 
@@ -70,8 +73,10 @@ def find_units(table: Table, labels: Labels | None, values: Floats) -> Ints:
     """Patients and replicates count once in a validation's interval. Grouping can only widen it, so nobody is asked."""
     if labels is None:
         return np.arange(len(table.samples))
-    pairs = replicate_pairs(values, [label or "" for label in labels])
+    classes = [label or "" for label in labels]
+    pairs = replicate_pairs(values, classes)
+    pairs += declared_pairs(patients_in_names(table.samples, classes, Likeness(values, classes)) or ())
     for name, cells in table.columns.items():
-        if name == GROUP_COLUMN or columns.looks_like_patients(name, cells):
+        if name == GROUP_COLUMN or names_patient(name) or columns.looks_like_patients(name, cells):
             pairs += declared_pairs(cells)
     return np.unique(connect(len(labels), pairs), return_inverse=True)[1]

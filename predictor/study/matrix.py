@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from predictor.arrays import Array, Floats
-from predictor.data_types import judge_data_type, mark_gaps, sums_repeats
+from predictor.data_types import MOST_FAILED, judge_data_type, mark_gaps, sums_repeats
 from predictor.errors import InputError
 from predictor.messages import count, listing, quote
 from predictor.options import Options
@@ -114,6 +114,8 @@ def _with_gaps(values: Floats, rows: Array, data_type: str, notes: list[str]) ->
     if after is before:
         return values
     codes = before[np.isnan(after) & ~np.isnan(before)]
+    if not codes.any() and len(codes) > MOST_FAILED * before.size and data_type != "ct":
+        return values
     written = ", ".join(f"{code:g}" for code in np.unique(codes)[:3])
     notes.append(f"Read {count(len(codes), 'value')} of {written} {_CODED_AS[data_type]}.")
     if rows.all():

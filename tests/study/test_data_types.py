@@ -105,3 +105,8 @@ def test_a_dataset_comes_back_as_it_was_saved():
     dataset.save(file)
     loaded = Dataset.load(io.BytesIO(file.getvalue()))
     assert (loaded.columns, loaded.data_type, loaded.reference_genes) == (dataset.columns, "ct", ("g00003",))
+
+
+def test_where_zeros_are_the_rule_they_are_low_in_training_and_in_new_samples():
+    dataset = build(table_of(LABELS, np.where(SOME < 0.5, 0, 2 ** (LOGS + 10))))
+    assert not np.isnan(dataset.values).any() and dataset.floors("auto") == dict.fromkeys(dataset.genes, 0)
