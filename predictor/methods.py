@@ -146,7 +146,7 @@ CLASSIFIERS = {
     ),
 }
 
-PORTABLE_GENES = 600  # the most genes of the gene pairs that a default search also saves
+PORTABLE_GENES = 500  # the most genes of the gene pairs that a default search also saves
 
 # The "ranker" of a classifier that picks its own genes.
 OWN = "own"

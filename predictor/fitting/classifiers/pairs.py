@@ -17,8 +17,9 @@ from predictor.fitting.rankers.sam import fudge
 from predictor.fitting.readings import rising
 from predictor.fitting.shortlist import Shortlist, best_in_turn, contrasts, quantile
 from predictor.fitting.training import Training
+from predictor.methods import PORTABLE_GENES
 
-GENES = 600
+GENES = PORTABLE_GENES  # shortlisted, whatever the cap
 GENES_PER_CLASS = 40  # where that makes more
 PARTNERS = 8  # each gene keeps its best this many
 PENALTY = 0.04  # as a share of the genes' total variance
