@@ -62,7 +62,7 @@ def call_samples(parts: Parts, table: Table, options: PredictOptions, gene_map: 
         marks["unlike-training"] = called & parts.novelty.flags(
             measured.values, len(parts.signature), parts.takes_readings
         )
-    _mark_training_samples(parts, table, measured, is_validated=truth.labels is not None)
+    _mark_training_samples(parts, table, measured, doubt > 0, is_validated=truth.labels is not None)
 
     validated = np.zeros(len(scores), bool)
     if truth.labels:
@@ -162,6 +162,7 @@ def _check_scale(
     mismatch = f"The predictor was {made} {DATA_TYPES[parts.data_type]}, and this file seems to hold {kind}: {cause}."
     if not options.allow_other_scale:
         remedies = travelling_remedies(len(table.samples), len(parts.model.classes), is_portable=False)
+        remedies += ["data_type"] * parts.takes_readings
         raise Mismatch(mismatch, "allow_other_scale", [*remedies, "allow_other_scale"], measured.genes.absent)
     measured.marks["other-scale"] = np.ones(len(table.samples), bool)
     measured.notes.append(f"{mismatch} The predictor's error and probabilities no longer hold.")
@@ -187,12 +188,14 @@ def _hangs_on_distortion(parts: Parts, measured: Measured, covariates: Sequence[
     return bool((before != after)[called].mean() > _MOST_CHANGED)
 
 
-def _mark_training_samples(parts: Parts, table: Table, measured: Measured, is_validated: bool) -> None:
+def _mark_training_samples(
+    parts: Parts, table: Table, measured: Measured, is_foreign: Array | bool, is_validated: bool
+) -> None:
     marks = measured.marks
     if "in-training" not in marks:
         marks["in-training"] = parts.fingerprints.recognise(parts.reference, measured.values)
     has_genes = parts.fingerprints.can_check(measured.present)
-    is_changed = marks.get("other-scale", False) | marks.get("rescaled", False)
+    is_changed = marks.get("other-scale", False) | marks.get("rescaled", False) | is_foreign
     is_unchecked = (not has_genes) | is_changed
     marks["training-name"] = is_unchecked & ~marks["in-training"] & parts.fingerprints.share_names(table.samples)
     if is_validated and not has_genes and not parts.alignment:

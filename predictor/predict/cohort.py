@@ -1,14 +1,15 @@
 """Aligning a file's cohort: whether it can be done, and the predictor that results."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from predictor.arrays import Floats
+from predictor.arrays import Array, Floats
 from predictor.biology.ids import GeneMap
+from predictor.columnwise import column_means
 from predictor.data_types import DATA_TYPES, mark_gaps, sums_repeats
-from predictor.dataset import Dataset
+from predictor.dataset import SMALLEST_CLASS, Dataset
 from predictor.fitting.blas import one_blas_thread
 from predictor.fitting.model import Model
 from predictor.messages import count
@@ -22,6 +23,7 @@ from predictor.predict.mismatch import Mismatch, smallest_cohort
 from predictor.predict.parts import Parts, takes_any_scale
 from predictor.predict.profile import Profile
 from predictor.read import Table
+from predictor.stored import rounded
 from predictor.study.genes import gather, repeats_note, rows_by_gene
 from predictor.study.matrix import table_data_type
 
@@ -86,15 +88,13 @@ def align_table(parts: Parts, table: Table, data_type: str, gene_map: GeneMap | 
         raise Mismatch(str(objection), "align", others, report.absent)
 
     genes = [cohort.genes[column] for column in columns]
-    some = values[:: 1 + (len(values) - 1) // _MOST_FOR_CHECKS]
-    calls = aligned_scores(model, alignment.apply(profile, some, len(model.genes))).argmax(axis=1)
     frozen = replace(
         parts,
         profile=profile,
         alignment=alignment,
         fingerprints=Fingerprints([], parts.fingerprints.names),
         **reading_parts(cohort, cohort.auto_transform, genes),
-        **checking_parts(genes, some, calls, np.arange(len(some)), len(model.classes), len(genes), corrects=False),
+        **_checks(model, profile, alignment, genes, values[:: 1 + (len(values) - 1) // _MOST_FOR_CHECKS]),
     )
     report = report._replace(n_stand_ins=sum(gene >= len(model.genes) for gene in alignment.genes))
     notes = [
@@ -120,6 +120,23 @@ def share_left(profile: Profile, alignment: Alignment, n_signature: int) -> floa
     return profile.take(np.array(alignment.genes)).separation() / max(whole, 1e-100)
 
 
+def _checks(model: Model, profile: Profile, alignment: Alignment, genes: list[str], values: Floats) -> dict[str, Any]:
+    """The checks on the lab's later samples, with the cohort's calls for its classes.
+
+    The centre of a class that is called too seldom would give its samples away, and comes from the profile instead.
+    """
+    calls = aligned_scores(model, alignment.apply(profile, values, len(model.genes))).argmax(axis=1)
+    is_rare = np.bincount(calls, minlength=len(model.classes)) < SMALLEST_CLASS
+    kept = ~is_rare[calls]
+    units = np.arange(np.count_nonzero(kept))
+    checks = checking_parts(genes, values[kept], calls[kept], units, len(is_rare), len(genes), corrects=False)
+    contrasts = (profile.centres - alignment.mix @ profile.centres)[:, alignment.genes]
+    places = {column: place for place, columns in enumerate(alignment.sources) for column in columns}
+    shifts = (contrasts * alignment.trust / alignment.factors)[:, [places[column] for column in range(len(genes))]]
+    centres = np.where(is_rare[:, None], rounded(column_means(values) + shifts), checks["novelty"].centres)
+    return checks | {"novelty": replace(checks["novelty"], centres=centres)}
+
+
 def _as_dataset(parts: Parts, table: Table, asked: str, gene_map: GeneMap | None) -> Dataset:
     """The table on its own terms, with no labels. It keeps the predictor's reference genes if it has them all."""
     data_type = table_data_type(table, asked)
@@ -134,7 +151,7 @@ def _as_dataset(parts: Parts, table: Table, asked: str, gene_map: GeneMap | None
     return Dataset(values, genes, table.samples, labels, data_type=data_type, reference_genes=references)
 
 
-def _recognise(parts: Parts, cohort: Dataset, gene_map: GeneMap | None) -> Floats:
+def _recognise(parts: Parts, cohort: Dataset, gene_map: GeneMap | None) -> Array:
     """The training samples, which show only if the cohort happens to be on the training scale."""
     if parts.takes_readings or cohort.auto_transform != parts.transform:
         return np.zeros(len(cohort.samples), bool)

@@ -24,6 +24,7 @@ _LEAST_SIGNATURE = 0.1  # with less of it left, a call is mostly the training me
 _LEAST_VOTES = 0.003  # of the gene pairs' weight: about ten rules of the portable predictor
 _LOGGING = ("log2", "log2-floor", "asinh")  # these turn a factor into a shift, but for their floors
 _CLEAR_LIKENESS = 0.3
+_CHANCE_LIKENESS = 0.1
 _FEWEST_FOR_LEVELS = 50  # genes
 
 
@@ -94,7 +95,7 @@ def measure(parts: Parts, table: Table, options: PredictOptions, gene_map: GeneM
     measured = Measured(values, present[chosen], report, parts.data_type, None, left, marks, notes)
     # Ranks have the training data's distribution whatever they are ranks of.
     if is_same_kind and parts.transform != "rank":
-        measured.is_scrambled = ~is_clear & _has_lost_levels(parts, values)
+        measured.is_scrambled = ~is_clear & _are_shuffled(parts, values)
     return measured
 
 
@@ -122,9 +123,15 @@ def likeness(values: Floats, pattern: Floats) -> Floats:
     return (first * second).sum(axis=1) / np.sqrt((first**2).sum(axis=1) * (second**2).sum(axis=1) + 1e-100)
 
 
-def _has_lost_levels(parts: Parts, values: Floats) -> Array:
+def _are_shuffled(parts: Parts, values: Floats) -> Array:
+    """Samples that share their genes' levels neither with training nor, as another platform's do, with each other."""
     is_broad = np.count_nonzero(~np.isnan(values), axis=1) >= _FEWEST_FOR_LEVELS
-    return parts.reference.has_levels & is_broad & (np.abs(likeness(values, parts.reference.means)) < _CLEAR_LIKENESS)
+    is_unlike = np.abs(likeness(values, parts.reference.means)) < _CLEAR_LIKENESS
+    lost = parts.reference.has_levels & is_broad & is_unlike
+    if np.count_nonzero(lost) < 2:
+        return np.zeros(len(values), bool)
+    neighbours = likeness(values[lost], np.nan_to_num(np.roll(values[lost], 1, axis=0)))
+    return lost & (np.median(neighbours) < _CHANCE_LIKENESS)
 
 
 def _possible_types(parts: Parts, table: Table, options: PredictOptions) -> list[str]:

@@ -57,7 +57,16 @@ def test_every_classifier_can_be_aligned_to_a_skewed_cohort(classifier):
 
 def test_a_class_may_be_absent_from_a_cohort_of_several():
     table = some(other_lab(n_samples=45, n_classes=3), (row for row in range(45) if row % 3))
-    assert train(study(n_classes=3), sizes=30).predict(table, align=True).calls == table.columns["class"]
+    prediction = train(study(n_classes=3), sizes=30).predict(table, align=True)
+    assert prediction.calls == table.columns["class"]
+    assert prediction.predictor.predict(only_sample(other_lab(seed=2, n_classes=3), 0)).calls == ("a",)
+
+
+def test_a_saved_alignment_gives_away_no_sample_of_a_rare_class():
+    table = some(other_lab(n_samples=45, n_classes=3), (row for row in range(45) if row % 3 or row == 0))
+    aligned = train(study(n_classes=3), sizes=30).predict(table, align=True).predictor
+    sample = table.values[0, [GENES.index(gene) for gene in aligned.reference.genes]]
+    assert np.abs(aligned.novelty.centres - sample).mean(axis=1).min() > 0.2
 
 
 def test_absent_genes_and_genes_that_do_not_travel_are_estimated_from_the_others():
