@@ -128,7 +128,7 @@ def pair_figures(training: str, test: str) -> dict[str, float]:
     as_it_is = judge(main, test)
     return {
         "aligned": aligned.error,
-        "skewed": np.mean([outcome.error for outcome in uneven]) if uneven else np.nan,
+        "skewed": float(np.mean([outcome.error for outcome in uneven])) if uneven else np.nan,
         "alone": alone.error,
         "aligned overclaim": aligned.overclaim,
         "alone overclaim": alone.overclaim,
@@ -240,7 +240,7 @@ def timing() -> None:
     predictor = Predictor.load(trained("hnscc_kuriakose") / "predictor.json")
     table = read_table(path_of("hnscc_tcga"))
     random = np.random.default_rng(0)
-    values = random.poisson(table.values[random.integers(len(table.samples), size=1000)])
+    values = random.poisson(table.values[random.integers(len(table.samples), size=1000)]).astype(float)
     table = replace(table, values=values, samples=tuple(map(str, range(1000))), columns={})
     start = time.process_time()
     predictor.predict(table, align=True)

@@ -65,9 +65,15 @@ class Alignment:
                 mix = estimate_mix(_scores(profile, weights, mix, standard))
                 if step < _ROUNDS:
                     trust = _trust(profile, memberships(_scores(profile, weights, mix, standard)), standard)
-        arrays = column_means(values), profile.moments(mix)[1] / spreads, trust, weights, mix
         return cls(
-            tuple(sources), tuple(map(tuple, sources.values())), *map(stored.rounded, arrays), n_samples=len(values)
+            genes=tuple(sources),
+            sources=tuple(map(tuple, sources.values())),
+            means=stored.rounded(column_means(values)),
+            factors=stored.rounded(profile.moments(mix)[1] / spreads),
+            trust=stored.rounded(trust),
+            weights=stored.rounded(weights),
+            mix=stored.rounded(mix),
+            n_samples=len(values),
         )
 
     def apply(self, profile: Profile, columns: Floats, n_signature: int) -> Floats:

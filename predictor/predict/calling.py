@@ -26,6 +26,7 @@ from predictor.study import columns
 from predictor.study.matrix import table_data_type
 
 _MOST_BLANK = 0.2
+_MOST_ESTIMATED = 0.5  # where the other genes stand in for blanks, and in qPCR, where failed wells are common
 _MOST_CHANGED = 0.1  # the share of calls that may hang on a distortion of the whole file
 # The flags that also get a line among the warnings, for those who read only the calls.
 _WARNED = {
@@ -123,7 +124,8 @@ def _mark_blanks(parts: Parts, measured: Measured) -> Array:
     """Returns which samples can be called."""
     size = len(parts.signature)
     blank = np.isnan(measured.values[:, :size][:, measured.present[:size]]).sum(axis=1)
-    called = blank <= _MOST_BLANK * measured.present[:size].sum()
+    most = _MOST_ESTIMATED if parts.alignment or measured.data_type == "ct" else _MOST_BLANK
+    called = blank <= most * measured.present[:size].sum()
     if measured.readings is not None:
         is_supported = parts.model.support(measured.readings, measured.data_type) > 0
         called = is_supported & (called | parts.takes_any_scale)

@@ -42,7 +42,7 @@ class Covariates:
 
     @classmethod
     def of(cls, model: CovariateModel, removed: Encoding | None, slopes: Floats) -> "Covariates":
-        features = list(model.encoding.features)
+        features: Features = list(model.encoding.features)
         return cls(
             features,
             model.weights,

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import msgspec
 from msgspec import Meta
@@ -26,6 +26,11 @@ from predictor.predict.whole_list import WholeList
 from predictor.read import limits
 from predictor.read.text import Source, read_text
 from predictor.transforms import TRANSFORMS, needs_all_genes
+
+if TYPE_CHECKING:
+    StoredModel = Model
+else:
+    StoredModel = Any  # a model reads and writes itself, so msgspec is to pass it by
 
 FORMAT = 2
 _KIND = "prophet-predictor"
@@ -69,7 +74,7 @@ class Parts:
     # From those values to a call.
     profile: Profile | None = None  # None in format 1
     alignment: Alignment | None = None
-    model: Any  # a Model, which reads and writes itself
+    model: StoredModel
     covariates: Covariates | None = None
     positive: str | None
     threshold: stored.Number | None = None
@@ -144,7 +149,7 @@ class Parts:
         stored.require(len(classes) <= limits.MAX_CLASSES, "it has too many classes")
         stored.require(self.positive in (classes if len(classes) == 2 else (None,)), "its positive class is wrong")
         stored.require(self.threshold is None or self.positive, "its threshold needs two classes")
-        by_class = (
+        by_class: tuple[Any, ...] = (
             self.novelty.centres,
             self.profile and self.profile.centres,
             self.alignment and self.alignment.mix,

@@ -54,7 +54,8 @@ class Scale:
         ratios = _spread_ratios(reference, values)
         usual = float(np.clip(np.median(ratios[ratios > 0]), 1e-6, 1e6)) if (ratios > 0).any() else 1.0
         found = cls(usual).distortion(reference, shape, values, stretches=True)
-        return cls(usual, *(float(np.sqrt((sizes**2).mean())) for sizes in found), corrects)
+        shift_sd, stretch_sd = (float(np.sqrt((sizes**2).mean())) for sizes in found)
+        return cls(usual, shift_sd, stretch_sd, corrects)
 
     def distortion(self, reference: Reference, shape: Shape, values: Floats, stretches: bool) -> Distortion:
         ratios = _spread_ratios(reference, values) / self.spread
