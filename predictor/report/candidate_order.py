@@ -18,7 +18,7 @@ def distinct_candidates(result: Result) -> list[int]:
     """
     grid = grid_of(result)
     sizes = [len(genes) for genes in result.candidate_genes[: len(grid)]]
-    by_error = np.lexsort((sizes, result.search_errors[: len(grid)].round(12))).tolist()
+    by_error = np.lexsort((np.array(sizes), result.search_errors[: len(grid)].round(12))).tolist()
     chosen = [index for index in (result.best.candidate, result.saved, result.panel.candidate) if index < len(grid)]
     first: dict[Candidate, int] = {}
     for index in (*chosen, *by_error):

@@ -12,6 +12,7 @@ from predictor.biology import Annotation
 from predictor.biology.ids import Naming
 from predictor.dataset import Dataset
 from predictor.diagnostics.assessment import Assessment, assess
+from predictor.diagnostics.classes import Share
 from predictor.diagnostics.reliability import cross_fitted
 from predictor.diagnostics.signature import effects, stand_ins, usable_genes
 from predictor.fitting.cohorts import without_cohort_effects
@@ -98,7 +99,17 @@ class Findings:
         data = self.dataset
         options = self.result.options
         found = assess(self.result.best.held_out, data.y, data.units, data.classes, options.positive, self.inflation)
-        return found.of_search(options.outer)
+        found = found.of_search(options.outer)
+        point = self.result.operating_point
+        if point is None:
+            return found
+        # These intervals also allow for the luck of the threshold. One class's sensitivity is the other's specificity.
+        locked = [Share(*point.sensitivity), Share(*point.specificity)]
+        rates = [
+            shares._replace(sensitivity=locked[name != options.positive], specificity=locked[name == options.positive])
+            for name, shares in zip(data.classes, found.rates, strict=True)
+        ]
+        return found._replace(rates=rates)
 
     @cached_property
     def genes(self) -> list[Gene]:

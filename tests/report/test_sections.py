@@ -10,7 +10,7 @@ from predictor.predict import Predictor
 from predictor.report import distinct_candidates, verdict_sentence
 from predictor.report.phrases import percent
 from predictor.result import CurvePoint, Gain
-from tests.helpers import synthetic
+from tests.helpers import matrix_text, synthetic
 from tests.report.helpers import Page, Run
 
 
@@ -67,6 +67,7 @@ def test_the_operating_point_is_the_same_everywhere(full_run):
     assert full_run.summary["operating_point"]["specificity"] == point.specificity._asdict()
     rates = numbers(full_run.table("operating-point.tsv"), "estimate", "low", "high")
     assert np.allclose(rates, [point.sensitivity, point.specificity])
+    assert full_run.summary["per_class"]["a"]["sensitivity"] == pytest.approx(point.specificity._asdict())
     assert "set for 90% sensitivity" in full_run.page.text
     assert "set for 90% sensitivity" in full_run.text("methods.txt")
 
@@ -80,6 +81,52 @@ def test_the_learning_curve_is_read_out(run, tmp_path, errors, words):
     run = run.rewritten(tmp_path, learning_curve=tuple(points))
     assert words in run.page.text
     assert np.allclose(numbers(run.table("learning-curve.tsv"), "n_samples", "estimate", "low", "high"), points)
+
+
+def clinical_study(data_type):
+    """Some genes and both covariates follow the class."""
+    data = synthetic((40, 40), 30, shift=0.7)
+    rng = np.random.default_rng(1)
+    ages = (50 + 6 * data.y + rng.normal(0, 8, 80)).round()
+    stages = np.array(["I", "II", "III"])[np.minimum(rng.integers(0, 3, 80) + data.y * rng.integers(0, 2, 80), 2)]
+    logs = data.values + 0.03 * (ages[:, None] - 50) * rng.normal(size=30)
+    values = {"log": logs, "ct": 28 - logs, "counts": rng.poisson(8 * 2**logs)}[data_type]
+    columns = (Column("age", "covariate", tuple(map(str, ages))), Column("stage", "covariate", tuple(stages.tolist())))
+    terms = {"age": ages, **{f"stage = {stage}": stages == stage for stage in ("I", "II", "III")}}
+    return replace(data, values=values, columns=columns, data_type=data_type, auto_transform="auto"), terms
+
+
+def predicts_b(run, tmp_path):
+    (tmp_path / "data.tsv").write_text(matrix_text(run.dataset))
+    lines = zip(run.dataset.samples, *(column.cells for column in run.dataset.columns), strict=True)
+    (tmp_path / "sheet.tsv").write_text("\n".join(map("\t".join, [("sample", "age", "stage"), *lines])))
+    predictor = Predictor.load(run.folder / "predictor.json")
+    sheet = tmp_path / "sheet.tsv" if predictor.covariates else None
+    return np.array(predictor.predict_file(tmp_path / "data.tsv", sheet).calls) == "b"
+
+
+def test_the_formula_makes_the_calls_with_covariates_and_a_threshold(tmp_path):
+    data, terms = clinical_study("log")
+    run = Run.of(data, tmp_path / "out", covariates="age,stage", operating_point="sensitivity=0.95", outer_folds=2)
+    terms |= {"(intercept)": 1, **dict(zip(data.genes, data.values.T, strict=True))}
+    scores = sum(float(row["b"]) * terms[row["gene"]] for row in run.table("formula.tsv"))
+    assert ((scores > 0) == predicts_b(run, tmp_path)).all()
+
+
+@pytest.mark.parametrize(("data_type", "covariates"), [("log", None), ("ct", "age,stage"), ("counts", None)])
+def test_the_assay_sheet_makes_the_panels_calls(tmp_path, data_type, covariates):
+    data, terms = clinical_study(data_type)
+    options = {"panel_size": 6, "operating_point": "specificity=0.9", "covariates": covariates, "outer_folds": 2}
+    run = Run.of(data, tmp_path / "out", rankers=None, classifiers=None, sizes=None, **options)
+    sheet = run.table("assay.tsv")
+    genes = [row for row in sheet if row["role"] in ("marker", "reference")]
+    assert [row["gene"] for row in genes] == run.summary["panel"]["genes"]
+    values = dict(zip(data.genes, data.values.T, strict=True))
+    pseudo_count = sum(float(row["pseudo_share"] or 0) * values[row["gene"]] for row in genes)
+    level = {"log": np.positive, "ct": np.negative, "counts": lambda counts: np.log2(counts + pseudo_count)}[data_type]
+    terms |= {"(cut-off)": -1, **{row["gene"]: level(values[row["gene"]]) for row in genes}}
+    scores = sum(float(row["weight b"]) * terms[row["gene"]] for row in sheet)
+    assert ((scores > 0) == predicts_b(run, tmp_path)).all()
 
 
 def test_the_rules_make_the_portable_predictors_calls(run):

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from predictor import result
+from predictor.report.contents import PREDICTOR
 from predictor.report.formats import tsv
 from predictor.report.phrases import gain_phrase, listed, with_interval
 from predictor.report.plots import forest
@@ -57,9 +58,13 @@ class AddedValue(Section):
 
     def methods(self) -> str:
         added = self.added
+        covariates = self.findings.predictors[PREDICTOR].covariates
+        is_adjusted = covariates and covariates.removed
         return (
             f"That predictor combined the genes' held-out score with {listed(added.covariates)} in a logistic "
-            f"regression, with the covariates unpenalised. On the same splits, the {self.findings.metric} was "
+            f"regression, with the covariates unpenalised. "
+            f"{'Genes were ranked and weighed on what the covariates did not explain of them. ' if is_adjusted else ''}"
+            f"On the same splits, the {self.findings.metric} was "
             f"{with_interval(added.covariates_alone)} for the covariates alone and {with_interval(added.genes_alone)} "
             f"for the genes alone. The paired gain over the covariates in {added.measure} was "
             f"{gain_phrase(added.gain)}, so the genes were {'' if added.gain.shown else 'not '}shown to add to them."

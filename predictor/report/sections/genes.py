@@ -46,9 +46,8 @@ class Genes(Section):
     def files(self) -> dict[str, str]:
         files = {"genes.tsv": tsv(Gene._fields, self.findings.genes)}
         if weights := self.weights:
-            rows = [[gene, *row] for gene, row in zip(weights.genes, weights.weights.tolist(), strict=True)]
-            intercepts = ["(intercept)", *weights.intercepts.tolist()]
-            files["formula.tsv"] = tsv(["gene", *weights.columns], [intercepts, *rows])
+            terms = [("(intercept)", weights.intercepts), *weights.covariates.items(), *weights.genes.items()]
+            files["formula.tsv"] = tsv(["gene", *weights.columns], ([name, *row] for name, row in terms))
         return files
 
     def plots(self) -> Plots:

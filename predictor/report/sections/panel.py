@@ -1,5 +1,6 @@
 """A panel that a lab can run: its error, the error against its size, and the assay sheet."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -95,11 +96,11 @@ class Panel(Section):
 
     def _assay_sheet(self, weights: Weights) -> str:
         columns = [f"weight {name}" for name in weights.columns]
-        shares = self.pseudo_shares or [None] * len(self.genes)
+        shares: Sequence[float | None] = self.pseudo_shares or [None] * len(self.genes)
         rows: list[list[Any]] = [
             [gene.gene, *row, share, gene.symbol, self.role(gene), gene.direction, gene.stand_ins]
-            for gene, row, share in zip(self.genes, weights.weights.tolist(), shares, strict=True)
+            for gene, row, share in zip(self.genes, weights.genes.values(), shares, strict=True)
         ]
         rows += [[name, *row, None, None, "covariate", None, None] for name, row in weights.covariates.items()]
-        rows.append(["(cut-off)", *(-weights.intercepts).tolist(), *[None] * 5])
+        rows.append(["(cut-off)", *(-intercept for intercept in weights.intercepts), *[None] * 5])
         return tsv(["gene", *columns, "pseudo_share", "symbol", "role", "direction", "stand_ins"], rows)
