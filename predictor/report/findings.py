@@ -20,7 +20,7 @@ from predictor.predict import Predictor
 from predictor.report import phrases
 from predictor.report.saved import saved_predictors
 from predictor.result import Choice, Result
-from predictor.scoring.interval import design_inflation
+from predictor.scoring.interval import Allowances, allowances
 
 
 class Gene(NamedTuple):
@@ -98,8 +98,7 @@ class Findings:
     def assessment(self) -> Assessment:
         data = self.dataset
         options = self.result.options
-        found = assess(self.result.best.held_out, data.y, data.units, data.classes, options.positive, self.inflation)
-        found = found.of_search(options.outer)
+        found = assess(self.result.best.held_out, data.y, data.units, data.classes, options.positive, self.allowances)
         point = self.result.operating_point
         if point is None:
             return found
@@ -145,8 +144,8 @@ class Findings:
         return usable_genes(self.values)
 
     @cached_property
-    def inflation(self) -> float:
-        return design_inflation(self.result)
+    def allowances(self) -> Allowances:
+        return allowances(self.result.options)
 
     @cached_property
     def probability(self) -> Floats:

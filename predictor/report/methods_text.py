@@ -132,7 +132,7 @@ def _outer(findings: Findings) -> str:
         "samples, gene selection included, was learnt from the training part of each split alone."
     )
     if not findings.result.options.outer_scheme.refits:
-        text += " Each sample's shares of calls were squared and rescaled, to allow for the smaller training sets."
+        text += " Each sample's shares of calls were sharpened, to allow for the smaller training sets."
     if findings.result.options.genes:
         text += " The supplied list is the exception: the estimate is optimistic if it was chosen on these samples."
     return text

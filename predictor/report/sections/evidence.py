@@ -69,7 +69,7 @@ class Evidence(Section):
         result = findings.result
         data = findings.dataset
         bins = reliability_bins(
-            result.best.held_out, findings.probability, data.y, data.units, findings.is_balanced, findings.inflation
+            result.best.held_out, findings.probability, data.y, data.units, findings.is_balanced, findings.allowances
         )
         plots: Plots = {"calibration": partial(calibration.draw, bins, len(data.classes))}
         if findings.assessment.rocs:
