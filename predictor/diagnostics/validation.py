@@ -10,7 +10,7 @@ from predictor.diagnostics.classes import Share, weighted_share
 from predictor.metrics import METRICS, Metric
 from predictor.predict import Prediction
 from predictor.result import Estimate, HeldOut
-from predictor.scoring.interval import error_estimates
+from predictor.scoring.interval import FIXED, error_estimates
 
 _THRESHOLDS = np.arange(1, 100) / 100
 _MOST_BINS = 10
@@ -173,6 +173,6 @@ def _bins(risks: Floats, is_positive: Array, units: Ints) -> list[RiskBin]:
     numbers = np.searchsorted(np.quantile(risks, np.arange(1, n_bins) / n_bins), risks)
     bins = []
     for number in np.unique(numbers):
-        if share := weighted_share(is_positive, (numbers == number).astype(float), units, 1.0):
+        if share := weighted_share(is_positive, (numbers == number).astype(float), units, FIXED):
             bins.append(RiskBin(float(risks[numbers == number].mean()), share))
     return bins

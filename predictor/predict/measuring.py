@@ -140,7 +140,7 @@ def _possible_types(parts: Parts, table: Table, options: PredictOptions) -> list
         return [options.data_type]
     judged = table_data_type(table)
     others = ("log",) if parts.takes_any_scale and judged == "ct" else ()
-    return list(dict.fromkeys((judged, parts.model.data_type, *others)))
+    return list(dict.fromkeys((judged, parts.data_type, *others)))
 
 
 def _likeliest_type(parts: Parts, choices: dict[str, Floats]) -> str:

@@ -161,7 +161,7 @@ class Parts:
         genes = self.reference.genes
         needs_all = not self.takes_readings and needs_all_genes(self.transform, bool(self.reference_genes))
         stored.require((self.whole_list is not None) == needs_all, "its 'whole_list' does not fit its transform")
-        agreements = [
+        agreements: list[object] = [
             genes and genes[: len(self.signature)] == self.signature,
             len(self.novelty.middle) == len(genes),
             set(self.measured_genes).issuperset((*genes, *self.reference_genes)),
