@@ -1,5 +1,6 @@
 """A dataset made ready for fitting: transformed, without its emptiest genes, and with the options settled."""
 
+import re
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
@@ -21,6 +22,9 @@ from predictor.options import Options
 
 _MOST_SAMPLES, _MOST_CLASSES = 32_000, 64  # what the kernels' narrow integers hold; the readers stop well before
 _LARGEST_VALUE = 1e100  # whose squares still add up
+_CONTROL = re.compile(
+    r"(^|[\W_])(control|ctrl|normal|healthy|benign|good|free|no|non|not|neg|negative|wt)s?($|[\W_])|^(non|un)|-$", re.I
+)
 
 
 class Problem:
@@ -130,5 +134,11 @@ def settle(dataset: Dataset, options: Options) -> Options:
     return replace(
         options.resolved(len(classes), len(dataset.cohort_names)),
         transform=dataset.auto_transform if options.transform == "auto" else options.transform,
-        positive=(options.positive or classes[1]) if len(classes) == 2 else None,
+        positive=(options.positive or _usual_positive(classes, options)) if len(classes) == 2 else None,
     )
+
+
+def _usual_positive(classes: tuple[str, ...], options: Options) -> str:
+    """The later in text order. But a sensitivity is never meant of the controls, wherever they stand."""
+    is_control = [bool(_CONTROL.search(name)) for name in classes]
+    return classes[0] if options.operating_point and is_control == [False, True] else classes[1]

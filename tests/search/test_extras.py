@@ -11,7 +11,7 @@ from predictor.fitting.decision import Decision
 from predictor.options import Options
 from predictor.search import plan, run, search
 from tests.helpers import synthetic
-from tests.search.studies import study
+from tests.search.studies import changed, study
 
 
 @pytest.mark.parametrize(("rate", "label"), [("sensitivity", 1), ("specificity", 0)])
@@ -38,6 +38,15 @@ def test_the_outer_loop_judges_the_threshold(preset):
     assert result.headline().estimate == pytest.approx(
         1 - (point.sensitivity.estimate + point.specificity.estimate) / 2
     )
+
+
+@pytest.mark.parametrize(
+    ("case", "control"), [("case", "control"), ("TB", "no_TB"), ("tumor", "normal"), ("ER+", "ER-"), ("Bad", "Good")]
+)
+def test_a_sensitivity_is_that_of_the_cases(case, control):
+    dataset = changed(synthetic(), labels=[case, control] * 10)
+    assert plan(dataset, Options(operating_point="sensitivity=0.9")).options.positive == case
+    assert plan(dataset, Options()).options.positive == max(case, control)
 
 
 def test_a_rate_beyond_what_the_samples_can_set_is_pointed_out():
