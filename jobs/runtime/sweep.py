@@ -35,12 +35,15 @@ def running() -> Iterator[None]:
 
 def recover() -> None:
     claimed = Chunk.objects.exclude(claim="")
-    if not Worker.objects.filter(queue=workers.SWEEP, seen__gt=workers.leases_from_now(-0.5)).exists():
+    overdue = list(claimed.filter(due__lte=timezone.now()))
+    last_round = Worker.objects.filter(queue=workers.SWEEP).order_by("seen").last()
+    if last_round and last_round.seen > workers.leases_from_now(-0.5):
+        for chunk in overdue:
+            dispatch.take_back(chunk)
+    else:
         # If the sweep could not reach the database, nor could the workers, and their silence means nothing.
         claimed.update(due=workers.leases_from_now(1))
     workers.report(_NAME, workers.SWEEP, threads=0)
-    for chunk in claimed.filter(due__lte=timezone.now()):
-        dispatch.take_back(chunk)
     for queue in (workers.SEARCH, workers.QUICK):
         idle = workers.threads(queue, compiling=False) - claimed.filter(queue=queue).count()
         dispatch.wake(queue, min(idle, len(turns.line(queue))))

@@ -126,7 +126,7 @@ def postgres_program(name: str) -> str | None:
 
 
 class Postgres:
-    def __init__(self, log: Path, password: str) -> None:
+    def __init__(self, log: Path, password: str, fsync: bool) -> None:
         self.port = free_port()
         self.password = password
         self.url = f"postgres://prophet@127.0.0.1:{self.port}/postgres"
@@ -142,7 +142,7 @@ class Postgres:
             [*initdb, "--auth=scram-sha-256", "--pwfile=password", "data"], check=True, capture_output=True, **options
         )
         command = [postgres_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""]
-        self.process = Process(command, log, **options)
+        self.process = Process([*command, "-c", f"fsync={fsync}"], log, **options)
         self.process.wait_until(self._answers)
 
     def _answers(self) -> bool:

@@ -13,6 +13,7 @@ from tests.service.processes import PROPHET, Postgres, Process, free_port, is_li
 
 ROOT = Path(__file__).resolve().parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+N_WORKERS = 2
 
 
 class Site:
@@ -76,11 +77,11 @@ def embedded(folder: Path, settings: Mapping[str, Any] = {}) -> Iterator[Site]:
 class Deployment(Site):
     """Only addresses and folders differ from what Docker would run."""
 
-    def __init__(self, folder: Path, settings: Mapping[str, Any], n_workers: int, stack: ExitStack) -> None:
+    def __init__(self, folder: Path, settings: Mapping[str, Any], fsync: bool, stack: ExitStack) -> None:
         super().__init__(folder, settings)
         self._stack = stack
         self.redis_port = free_port()
-        self.postgres = Postgres(folder / "postgres.log", secrets.token_hex())
+        self.postgres = Postgres(folder / "postgres.log", secrets.token_hex(), fsync)
         stack.callback(self.postgres.close)
         self.redis = self.start("broker", "--bind", "127.0.0.1", "--port", self.redis_port)
         self.redis.wait_until(lambda: is_listening(self.redis_port))
@@ -92,11 +93,11 @@ class Deployment(Site):
         }
         assert addresses.keys() <= SERVICES["web"]["environment"].keys()
         self.settings |= addresses
-        self.workers = [self.start("worker") for _ in range(n_workers)]
+        self.workers = [self.start("worker") for _ in range(N_WORKERS)]
         self.sweep = self.start("sweep")
         self.web = self.start("web")
         self.wait_for_web()
-        wait_for(lambda: self.health() == {"status": "ok", "workers": n_workers, "sweep": True})
+        wait_for(lambda: self.health() == {"status": "ok", "workers": N_WORKERS, "sweep": True})
 
     def start(self, service: str, *more: Any, **settings: Any) -> Process:
         program, *arguments = SERVICES[service]["command"]
@@ -107,6 +108,6 @@ class Deployment(Site):
 
 
 @contextmanager
-def deployed(folder: Path, settings: Mapping[str, Any] = {}, n_workers: int = 2) -> Iterator[Deployment]:
+def deployed(folder: Path, settings: Mapping[str, Any] = {}, fsync: bool = True) -> Iterator[Deployment]:
     with ExitStack() as stack:
-        yield Deployment(folder, settings, n_workers, stack)
+        yield Deployment(folder, settings, fsync, stack)

@@ -25,6 +25,7 @@ pytestmark = [
 needs_permissions = pytest.mark.skipif(not PERMISSIONS_HOLD, reason="root can write anywhere, and setpriv is missing")
 
 THREADS = 4  # two workers of two
+LEASE_SECONDS = 3
 CROWD = "192.0.2.1"
 
 
@@ -43,11 +44,11 @@ def cluster(tmp_path_factory, mailbox):
         "PROPHET_EMAIL_URL": f"smtp://127.0.0.1:{mailbox.port}",
         "PROPHET_MAX_EMAILS_PER_RECIPIENT": 100,
         "PROPHET_MAX_DISK_MB": 50,
-        "PROPHET_LEASE_SECONDS": 3,
+        "PROPHET_LEASE_SECONDS": LEASE_SECONDS,
         "PROPHET_PROXIES": 1,
         "PROPHET_THREADS": 2,
     }
-    with deployed(folder, settings) as cluster:
+    with deployed(folder, settings, fsync=False) as cluster:
         cluster.faults = faults
         yield cluster
     # Only now has every job had time to be mailed a second time.
@@ -256,17 +257,23 @@ def test_postgres_hung(cluster, faults, start, ends_well):
 
 def test_three_outages_of_postgres_in_one_chunk_do_not_count_against_it(cluster, faults, start, ends_well):
     job = start()
-    for outage in range(3):
-        faults.held(THREADS)
+    faults.held(THREADS)
+    for url in (job["url"], f"{cluster.url}/healthz"):
         cluster.postgres.stop()
-        faults.let_go()
-        wait_for(lambda: not faults.running())  # their outcomes cannot be recorded
-        if not outage:
-            for url in (job["url"], f"{cluster.url}/healthz", f"{cluster.url}/api/v1/jobs/{job['id']}"):
-                response = requests.get(url)
-                assert response.status_code == 503 and "Nothing is lost" in response.text
-        faults.reset()
+        leases_end = time.monotonic() + LEASE_SECONDS
+        response = requests.get(url)
+        assert response.status_code == 503 and "Nothing is lost" in response.text
+        time.sleep(max(leases_end - time.monotonic(), 0))
         cluster.postgres.start()
+        wait_for(lambda: cluster.health() == {"status": "ok", "workers": 2, "sweep": True})
+    assert len(faults.events("start")) == HELD_FROM + THREADS  # nothing was taken from its worker
+
+    lost = cluster.logs().count("lost the database")
+    cluster.postgres.stop()
+    faults.let_go()
+    wait_for(lambda: cluster.logs().count("lost the database") >= lost + THREADS, "the outcomes to be lost")
+    faults.reset()
+    cluster.postgres.start()
     faults.held(THREADS)
     assert cluster.postgres.query("SELECT max(tries) FROM jobs_chunk") == [(1,)]  # the one under way
     ends_well(job)
