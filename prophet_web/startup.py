@@ -7,6 +7,7 @@ import sys
 import time
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -42,7 +43,7 @@ def wait_for_database(*, migrated: bool) -> None:
         time.sleep(0.5)
 
 
-def pool_connections(most: int = 6, seconds: float = 10) -> None:
+def pool_connections(most: int = 6, seconds: float | None = None) -> None:
     """From now on, share a few connections to PostgreSQL among the threads, and wait only so long for an answer.
 
     This is not in the settings, because it differs by process, and because a migration may take any time.
@@ -51,6 +52,7 @@ def pool_connections(most: int = 6, seconds: float = 10) -> None:
         return
     from prophet_web.postgres import impatient_connection
 
+    seconds = seconds or max(settings.LEASE_SECONDS / 3, 3)
     connection.close()
     connection.settings_dict["CONN_MAX_AGE"] = 0
     connection.settings_dict["OPTIONS"]["pool"] = {

@@ -26,9 +26,9 @@ def run_next(queue: str) -> None:
     chunk = None
     started = time.monotonic()
     try:
-        if chunk := leases.claim_next(queue):
-            with suppress(ClaimLost, Job.DoesNotExist):
-                _run(chunk)
+        with suppress(ClaimLost, Job.DoesNotExist):
+            if chunk := leases.claim_next(queue):
+                _run(chunk, Job.objects.select_related("source").get(pk=chunk.job_id))
     except DatabaseError as error:
         logger.warning("A worker lost the database, and will try again: %s", error)
     finally:
@@ -39,27 +39,26 @@ def run_next(queue: str) -> None:
         dispatch.wake(queue)  # for a chunk that had to wait for this one
 
 
-def _run(chunk: Chunk) -> None:
-    job = Job.objects.select_related("source").get(pk=chunk.job_id)
+def _run(chunk: Chunk, job: Job) -> None:
     if job.state == Job.State.QUEUED and chunk.step != Chunk.Step.PREPARE:
-        Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, chunks=chunk).update(state=Job.State.RUNNING)
+        Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(state=Job.State.RUNNING)
     close_old_connections()
     # Named by the claim and made by whoever holds it, so a worker that was given up for dead can spoil nothing.
     scratch = files.path(job, "work", chunk.claim)
     try:
         _work_and_commit(chunk, job, scratch)
-    except (DatabaseError, ClaimLost, Job.DoesNotExist):
+    except DatabaseError:
         raise
     except Exception as error:
         if disk.is_unwritable(error):
-            logger.warning("%s is waiting for the disk: %s", chunk, error)
             chunk.waits_for_disk = True
+            logger.warning("%s is waiting for the disk: %s", chunk, error)
         else:
             with _while_claimed(chunk) as current:
                 dispatch.fail_chunk(current, chunk, *_explain(error, chunk))
     finally:
         files.remove(scratch)
-        if not Job.objects.filter(pk=job.pk).exists():
+        if not Job.objects.filter(pk=job.pk).exists():  # it was deleted, and the scratch folder brought its own back
             files.remove(files.path(job))
 
 

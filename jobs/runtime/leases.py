@@ -2,7 +2,6 @@
 
 import threading
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
@@ -27,31 +26,27 @@ class Leases:
         # A process of this name has just died, so what it held need not wait out its lease.
         for chunk in Chunk.objects.filter(queue=queue, worker=name).exclude(claim=""):
             dispatch.take_back(chunk)
-        database.repeat(self._notice_lost_claims, 0.25)
-        database.repeat(self._renew, settings.LEASE_SECONDS / 6)
+        database.repeat(self._watch, 0.25)
 
     def claim_next(self, queue: str) -> Chunk | None:
         with self._claiming:
             held = list(self._held.values())
-            # A chunk that kills the process costs its neighbours a try too. Retries run alone, so that happens once.
-            if any(chunk.tries for chunk in held):
-                return None
             # Reading a file cannot be cut into turns, so one user's files leave the other threads free.
             taken = {(chunk.client, chunk.step) for chunk in held if queue == workers.QUICK}
             for chunk in turns.line(queue):
-                if chunk.tries and held:
-                    return None
+                # A chunk that kills the process costs its neighbours a try too. So retries run alone.
+                if held and any(other.tries for other in (chunk, *held)):
+                    break
                 if (chunk.client, chunk.step) not in taken and self._claim(chunk):
+                    self._held[chunk.claim] = chunk
                     return chunk
         return None
 
-    def _claim(self, chunk: Chunk) -> bool:
+    def _claim(self, chunk: Chunk) -> int:
         chunk.claim = new_name()
         chunk.waits_for_disk = False
         waiting = Chunk.objects.filter(pk=chunk.pk, claim="", error="", due=chunk.due)
-        if waiting.update(claim=chunk.claim, worker=self.name, tries=F("tries") + 1, due=workers.leases_from_now(1)):
-            self._held[chunk.claim] = chunk
-        return chunk.claim in self._held
+        return waiting.update(claim=chunk.claim, worker=self.name, tries=F("tries") + 1, due=workers.leases_from_now(1))
 
     def check(self, chunk: Chunk) -> None:
         """Cheap enough to call between fits."""
@@ -77,12 +72,11 @@ class Leases:
             self.release(chunk)
         Worker.objects.filter(name=self.name).delete()
 
-    def _renew(self) -> None:
-        Chunk.objects.filter(claim__in=list(self._held)).update(due=workers.leases_from_now(1))
-
-    def _notice_lost_claims(self) -> None:
+    def _watch(self) -> None:
         mine = set(self._held)
-        self._lost = mine - set(Chunk.objects.filter(claim__in=mine).values_list("claim", flat=True))
+        rows = Chunk.objects.filter(claim__in=mine)
+        self._lost = mine - set(rows.values_list("claim", flat=True))
+        rows.filter(due__lt=workers.leases_from_now(5 / 6)).update(due=workers.leases_from_now(1))
 
 
 leases = Leases()

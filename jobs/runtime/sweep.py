@@ -4,17 +4,13 @@ It is a plain loop and not a Celery task, because it has to work when the broker
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import timedelta
+from contextlib import contextmanager
 
 from django.conf import settings
-from django.core.files.storage import default_storage
-from django.db.models import Q
 from django.utils import timezone
 
-from jobs import database, disk, files, mail, services
-from jobs.models import Chunk, Job, MailRequest, Trash, Turn, Worker, new_name
-from jobs.refusal import Refusal
+from jobs import database, disk, expiry, mail
+from jobs.models import Chunk, Worker, new_name
 from jobs.runtime import dispatch, turns, workers
 
 _NAME = new_name()
@@ -26,7 +22,7 @@ def running() -> Iterator[None]:
     database.repeat(mail.send_due, 0.5)
     database.repeat(recover, min(1, settings.LEASE_SECONDS / 6))
     database.repeat(disk.keep_reserve, 0.5)
-    database.repeat(tidy, settings.LEASE_SECONDS)
+    database.repeat(expiry.remove_expired, settings.LEASE_SECONDS)
     try:
         yield
     finally:
@@ -47,22 +43,3 @@ def recover() -> None:
     for queue in (workers.SEARCH, workers.QUICK):
         idle = workers.threads(queue, compiling=False) - claimed.filter(queue=queue).count()
         dispatch.wake(queue, min(idle, len(turns.line(queue))))
-
-
-def tidy() -> None:
-    now = timezone.now()
-    expired = Q(confirmed=False, changed__lt=now - timedelta(days=Job.UNSTARTED_DAYS))
-    if settings.RETENTION_DAYS:
-        expired |= Q(changed__lt=now - timedelta(days=settings.RETENTION_DAYS))
-    for job in Job.objects.filter(expired).exclude(state__in=Job.ACTIVE):
-        with suppress(Refusal):  # its files are then in the trash
-            services.delete(job)
-    for trash in Trash.objects.filter(due__lt=now):
-        files.remove_job_folder(trash.folder)
-        if not default_storage.exists(trash.folder):
-            trash.delete()
-    an_hour_ago = now - timedelta(hours=1)
-    Chunk.objects.exclude(error="").filter(due__lt=an_hour_ago).delete()
-    Worker.objects.filter(seen__lt=an_hour_ago).delete()
-    Turn.objects.filter(ended__lt=now - turns.MEMORY).delete()
-    MailRequest.objects.filter(created__lt=now - mail.LIMIT_PERIOD).delete()

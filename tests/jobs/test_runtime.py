@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from jobs import disk, files, follow_ups
+from jobs import disk, expiry, files, follow_ups
 from jobs.models import Chunk, Job, Trash, Turn, Worker
 from jobs.runtime import sweep, turns, workers
 from jobs.runtime.execute import run_next
@@ -231,13 +231,13 @@ def test_search_that_the_disk_cannot_hold_is_refused(train, monkeypatch):
 def test_nothing_expires_unless_a_retention_time_is_set(client, train, settings):
     job = train()
     Job.objects.update(changed=timezone.now() - timedelta(days=1000))
-    sweep.tidy()
+    expiry.remove_expired()
     assert "kept until it is deleted" in client.get(job.view_path).text
     settings.RETENTION_DAYS = 1001
-    sweep.tidy()
+    expiry.remove_expired()
     assert "will be deleted on" in client.get(job.view_path).text
     settings.RETENTION_DAYS = 999
-    sweep.tidy()
+    expiry.remove_expired()
     assert not Job.objects.exists() and stored_files(settings) == []
 
 
@@ -247,7 +247,7 @@ def test_upload_that_is_never_started_expires(client, train):
     assert waiting.expires == waiting.changed + timedelta(days=7)
     for days, left in ((6, [finished, waiting]), (8, [finished])):
         Job.objects.update(changed=timezone.now() - timedelta(days=days))
-        sweep.tidy()
+        expiry.remove_expired()
         assert list(Job.objects.order_by("pk")) == left
     assert not files.path(waiting).exists()
 
@@ -256,5 +256,5 @@ def test_sweep_removes_only_folders_known_to_be_abandoned(settings):
     for name in ("abandoned", "of-another-database"):
         (settings.MEDIA_ROOT / name).mkdir(parents=True)
     Trash.objects.create(folder="abandoned", due=timezone.now())
-    sweep.tidy()
+    expiry.remove_expired()
     assert [folder.name for folder in stored_files(settings)] == ["of-another-database"]

@@ -16,6 +16,8 @@ from tests.service.mailbox import Mailbox
 from tests.service.processes import PROPHET, Process, wait_for
 from tests.service.site import Site
 
+pytestmark = pytest.mark.xdist_group("email")
+
 ADDRESS = "someone@example.org"
 
 

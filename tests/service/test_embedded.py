@@ -15,6 +15,8 @@ from tests.service.faults.sitecustomize import HELD_FROM
 from tests.service.processes import PROPHET, environment, free_port, wait_for
 from tests.service.site import embedded
 
+pytestmark = pytest.mark.xdist_group("site")
+
 
 def test_api_and_command_line_give_the_same_bytes(site, study, tmp_path):
     options = {"preset": "prophet", "sizes": "2,10", "seed": "5"}

@@ -12,7 +12,10 @@ import pytest
 from tests.service.processes import PROPHET, Process, wait_for
 from tests.service.site import Site
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these look at another process's files")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="these look at another process's files"),
+    pytest.mark.xdist_group("uploads"),
+]
 
 
 @pytest.fixture(scope="module")
