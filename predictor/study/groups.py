@@ -52,8 +52,8 @@ class Grouping:
     def _guess(self, unused: Sequence[Column]) -> list[Column]:
         """Group by the column or the part of the names that clearly holds patients. Returns the doubtful columns."""
         labels = self.dataset.labels
-        clear = []
-        doubtful = []
+        clear: list[Column] = []
+        doubtful: list[Column] = []
         for column in unused:
             if column.name == NAME_COLUMN:
                 clear.append(column)
@@ -62,8 +62,10 @@ class Grouping:
                 is_small = patients.are_small(column.cells)
                 is_unexplained = is_named or kind_of_name(column.name) is None
                 if self._likeness.holds_repeats(codes_of(column.cells)):
-                    if is_named or is_small or is_unexplained:
-                        (clear if is_named or is_small else doubtful).append(column)
+                    if is_named or is_small:
+                        clear.append(column)
+                    elif is_unexplained:
+                        doubtful.append(column)
                 elif is_named or (is_unexplained and is_small and patients.follow_the_classes(column.cells, labels)):
                     doubtful.append(column)
         if parts := patients.patients_in_names(self.dataset.samples, labels, self._likeness):

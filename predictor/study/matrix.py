@@ -44,7 +44,8 @@ class Matrix:
         rows = genes.rows_by_gene(self.table.genes)
         values = self.gather([rows[name] for name in names], range(len(self.data_types)))
         is_unlogged = np.isin(self.data_types, ("counts", "intensities"))
-        return list((np.isnan(values) | (is_unlogged[:, None] & (values <= 0))).any(axis=1))
+        is_absent = np.isnan(values) | (is_unlogged[:, None] & (values <= 0))
+        return [bool(sample.any()) for sample in is_absent]
 
 
 def table_data_type(table: Table, asked: str = "auto") -> str:

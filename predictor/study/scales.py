@@ -21,7 +21,7 @@ def with_cohort_scales(dataset: Dataset, data_types: Sequence[str]) -> Dataset:
     types = {}
     transforms = {}
     for code, name in enumerate(dataset.cohort_names):
-        rows = np.flatnonzero(dataset.cohorts == code)
+        rows = np.flatnonzero(dataset.cohorts == code).tolist()
         if len({data_types[row] for row in rows}) > 1:
             raise InputError(f"The cohort {quote(name)} spans files with different kinds of data.", "cohort_column")
         types[name] = data_types[rows[0]]
@@ -58,7 +58,7 @@ def _flattening_note(values: Floats, transform: str) -> list[str]:
     if transform not in FLOORS:
         return []
     sketch = some_samples(values)
-    share = np.count_nonzero(sketch < FLOORS[transform]) / max(np.count_nonzero(~np.isnan(sketch)), 1)
+    share = np.count_nonzero(sketch < FLOORS[transform]) / (np.count_nonzero(~np.isnan(sketch)) or 1)
     note = (
         f"The transform {transform} treats {share:.0%} of the values, those below {FLOORS[transform]}, as equal. "
         "If they are more than background, choose the transform asinh, or none for logs."

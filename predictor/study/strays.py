@@ -48,7 +48,7 @@ def find_strays(
         TOTAL: others[_totals(sketch)] if data_type in ("counts", "intensities") else [],
         _WHOLE: [] if data_type == "counts" else others[_codes(sketch)],
         "its values lie far outside those of the genes": others[_far_off(sketch)] if data_type in ("log", "ct") else [],
-        "it is named in words, unlike the genes beside it": others[_wordy_ends([genes[at] for at in others])],
+        "it is named in words, unlike the genes beside it": others[_wordy_ends([genes[at] for at in others.tolist()])],
     }
     for reason, columns in found.items():
         if 3 * len(columns) <= len(others):
@@ -63,7 +63,7 @@ def find_strays(
 
 
 def _are_ids(names: Sequence[str]) -> bool:
-    return len(names) >= 5 and np.mean([_WORDY.search(name) is None for name in names]) > 0.8
+    return len(names) >= 5 and sum(_WORDY.search(name) is None for name in names) > 0.8 * len(names)
 
 
 def _is_known_gene(name: str) -> bool:
