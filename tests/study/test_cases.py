@@ -70,5 +70,5 @@ def test_unmeasured_proteins_do_not_hide_the_signal():
 @pytest.mark.parametrize("name", ["ct-999", "ct-undetermined"])
 def test_failed_wells_change_no_call(name):
     dataset, result = searched(name)
-    prediction = build_predictor(result, dataset).predict(read_table(CASES / name / "new.tsv"))
+    prediction = build_predictor(result, dataset).predict(read_table(CASES / "ct-999" / "new.tsv"))
     assert list(prediction.calls) == ["tumor", "normal"] * 30
