@@ -14,7 +14,9 @@ DATA_TYPES = {
 
 MOST_FAILED = 1 / 3  # where more of the values are absent, absence is a reading and no failure
 
-_MOST_SAMPLES = 60  # the bulk shows in this many
+MOST_SAMPLES = 60  # the bulk shows in this many, or with many genes in fewer
+_FEWEST_SAMPLES = 8
+_ENOUGH_VALUES = 100_000
 _CODES = (999, 9999, 99999)  # what instruments and people write for "no value", with either sign
 ABOVE_LOGS = 50  # no logged value or cycle number is larger
 _USUAL_CT = (18, 38)
@@ -84,9 +86,11 @@ def choose_transform(values: Floats, data_type: str = "auto", has_reference: boo
     return "log2-floor" if np.mean(known < FLOORS["log2-floor"]) < _MOST_FLOORED else "asinh"
 
 
-def some_samples(values: Floats) -> Floats:
-    """A copy of evenly spaced samples."""
-    return np.array(values[:: -(-len(values) // _MOST_SAMPLES) or 1], np.float64)
+def some_samples(values: Floats, most: int | None = None) -> Floats:
+    """A copy of enough samples to show the bulk, spread by the golden ratio so that no pattern of classes hides one."""
+    most = most or min(max(_ENOUGH_VALUES // max(values.shape[1], 1), _FEWEST_SAMPLES), MOST_SAMPLES)
+    spread = np.argsort(np.arange(len(values)) * (5**0.5 - 1) / 2 % 1)
+    return np.array(values[np.sort(spread[:most])], np.float64)
 
 
 def _far_codes(sketch: Floats) -> Array:
@@ -143,9 +147,7 @@ def _is_often_whole(measured: Floats, n_genes: int) -> bool:
     repeats = np.unique(measured[whole], return_counts=True)[1]
     spread_out = (repeats.sum() - np.sort(repeats)[-2:].sum()) / len(measured)
     small = measured[measured < np.median(measured)]  # large values are whole when few digits are written
-    return bool(
-        spread_out > max(0.05, tenths / 2, min(10 / n_genes, 0.25)) and np.mean(small == np.floor(small)) > 0.05
-    )
+    return bool(spread_out > max(0.05, tenths / 2, min(5 / n_genes, 0.25)) and np.mean(small == np.floor(small)) > 0.05)
 
 
 def _is_ct(sketch: Floats, measured: Floats) -> bool:

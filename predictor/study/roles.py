@@ -10,7 +10,7 @@ from predictor.read import Table
 from predictor.read.cells import is_number
 from predictor.study.columns import find_column, is_declined, levels
 from predictor.study.likeness import codes_of
-from predictor.study.vocabulary import kind_of_name, names_batch
+from predictor.study.vocabulary import names_batch, names_quality
 
 _MOST_CODES = 5  # numbers that may stand among words, as in the grades 1, 2, 3 and X
 _TRACKING = 0.3  # the share of a class's variance that the column explains; this is a split of about 78 to 22
@@ -23,15 +23,8 @@ def batch_columns(table: Table, options: Options, totals: list[str]) -> list[str
         return []
     if options.batch_columns:
         return [find_column(table, name, "batch_columns") for name in options.batch_columns]
-    technical = [name for name in table.columns if names_batch(name) or _names_quality(name) or name in totals]
+    technical = [name for name in table.columns if names_batch(name) or names_quality(name) or name in totals]
     return [name for name in technical if len(levels(table.columns[name])) > 1]
-
-
-def _names_quality(name: str) -> bool:
-    """A tumour's purity follows its class for reasons of biology, so the genes need not beat it."""
-    return kind_of_name(name) == "quality" and not any(
-        word in name.lower() for word in ("pur", "cell", "tum", "total_s")
-    )
 
 
 def assign(roles: dict[str, Role], name: str, role: Role, field: str) -> None:

@@ -9,11 +9,12 @@ import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.biology.ids import human_symbols, without_version
-from predictor.data_types import ABOVE_LOGS, judge_data_type, mark_gaps, some_samples
+from predictor.data_types import ABOVE_LOGS, MOST_SAMPLES, judge_data_type, mark_gaps, some_samples
 from predictor.study.vocabulary import kind_of_name
 
 _CHANCE = 1e-3  # that any true gene of a file is set aside by one rule
 _LARGEST_SCORE = 300  # an H-score
+_AGREEMENT = 0.85  # of a copy with the classes
 _SELDOM = 0.3  # files with one decimal have a tenth of their values whole
 _NEIGHBOURS = 200  # values of about the same size, which show how the file rounds
 _WORDY = re.compile(r"^_|[ %(\[]|^(?!-)\D*[a-z]{3}\D*$")
@@ -38,23 +39,27 @@ def find_strays(
     if 2 * len(strays) > len(genes) and not _are_ids([gene for at, gene in enumerate(genes) if at not in strays]):
         return {}
     others = np.delete(np.arange(len(genes)), list(strays))
-    sketch = some_samples(values)[:, others]
+    sketch = some_samples(values, MOST_SAMPLES)[:, others]
     data_type = judge_data_type(sketch)
     sketch = mark_gaps(sketch, data_type)
-    whole = others[_are_whole(sketch)]
-    is_discrete = data_type != "counts" and 2 * len(whole) > len(others)
+    coded = others[_are_coded(sketch, len(set(labels or ()) - {""}))]
+    is_discrete = data_type != "counts" and 2 * len(coded) > len(others)
+    whole = [] if data_type == "counts" else others[_codes(sketch)].tolist()
+    if data_type == "intensities" and whole:  # of estimated counts, a few genes' may be whole
+        usual = Counter(_stem(gene) for gene in genes[:_MOST_IN_RUN]).most_common(1)[0][0]
+        whole = [at for at in whole if _stem(genes[at]) != usual]
     found = {
-        "it repeats the classes": [] if is_discrete else _class_copies(values, whole, labels),
+        "it repeats the classes": [] if is_discrete else _class_copies(values, coded, labels),
         TOTAL: others[_totals(sketch)] if data_type in ("counts", "intensities") else [],
-        _WHOLE: [] if data_type == "counts" else others[_codes(sketch)],
+        _WHOLE: whole,
         "its values lie far outside those of the genes": others[_far_off(sketch)] if data_type in ("log", "ct") else [],
         "it is named in words, unlike the genes beside it": others[_wordy_ends([genes[at] for at in others.tolist()])],
     }
     for reason, columns in found.items():
-        if 3 * len(columns) <= len(others):
+        if 2 * len(columns) < len(others):
             strays = dict.fromkeys(map(int, columns), reason) | strays
     # A gene's symbol outweighs all but whole numbers among fractions, as when a stain's score is named after it.
-    scores = {int(at) for at in found[_WHOLE] if np.nanmax(values[:, at]) <= _LARGEST_SCORE}
+    scores = {at for at in whole if np.nanmax(values[:, at]) <= _LARGEST_SCORE}
     return {
         at: strays[at]
         for at in sorted(strays)
@@ -75,17 +80,27 @@ def _are_whole(sketch: Floats) -> Array:
     return ~(sketch > np.floor(sketch)).any(axis=0) & (np.fmax.reduce(sketch) > np.fmin.reduce(sketch))
 
 
+def _are_coded(sketch: Floats, n_classes: int) -> Array:
+    """Which columns hold two values, or no more whole ones than there are classes."""
+    low = np.fmin.reduce(sketch)
+    high = np.fmax.reduce(sketch)
+    has_two = ~((sketch > low) & (sketch < high)).any(axis=0) & (high > low)
+    return has_two | (_are_whole(sketch) & (high - low < min(n_classes, len(sketch) / 2)))
+
+
+def _stem(name: str) -> str:
+    return re.sub("[0-9]+", "0", name)
+
+
 def _class_copies(values: Floats, columns: Ints, labels: Sequence[str] | None) -> list[int]:
     """Columns of a few codes that follow the classes more closely than any of so many columns could by chance."""
     rows = [at for at, label in enumerate(labels or ()) if label]
-    if labels is None or not rows:
+    if labels is None or not rows or not len(columns):
         return []
     y = np.unique([labels[at] for at in rows], return_inverse=True)[1]
-    n_classes = int(y.max()) + 1
-    spans = (np.fmax.reduce(values) - np.fmin.reduce(values))[columns]
-    coded = columns[spans < max(n_classes, 2)] if n_classes < len(rows) / 2 else columns[:0]
     # In a large count matrix, most such columns are genes with a stray read or two.
-    coded = coded[(values[:, coded] > np.fmin.reduce(values[:, coded])).sum(axis=0) >= 3]
+    codes = values[:, columns]
+    coded = columns[(codes > np.fmin.reduce(codes)).sum(axis=0) >= max(np.bincount(y).min() * _AGREEMENT, 3)]
     return [at for at in coded.tolist() if _log_chance(values[rows, at], y) < math.log(10 * _CHANCE / len(coded))]
 
 
@@ -96,7 +111,7 @@ def _log_chance(codes: Floats, y: Ints) -> float:
     by_class = Counter(y[known].tolist())
     by_code = Counter(codes[known].tolist())
     usual = {label: size for (label, _), size in sorted(cells.items(), key=lambda cell: cell[1])}
-    if sum(usual.values()) < 0.85 * known.sum():
+    if sum(usual.values()) < _AGREEMENT * known.sum():
         return 0
 
     def log_factorials(sizes: Collection[int]) -> float:

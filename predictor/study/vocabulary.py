@@ -19,9 +19,10 @@ _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()
 _LINK_WORDS = (
     "a at by code cm collection count counts day diag dx extraction factor features flag free genes has id in index "
     "initial is kg last lib lymph mm month mt n no node num number of overall pack path pathologic positive prep "
-    "processing progression rate rna sample scan seq sequencing source sum to type up vital year yrs"
+    "processing progression rate rna sample scan seq sequencing source sum to type up vital y year yrs"
 )
 _LINKS = frozenset(_LINK_WORDS.split())
+_OF_THE_PATIENT = frozenset({"purity", "cellularity", "tumor", "tumour", "normal", "score", "dose", "nodes", "weight"})
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Nearly all ids hold a digit, so few are looked at word by word.
 _NO_DIGITS = re.compile(r"(?!-)(?:\D|dv200|(?<=[_ .])[0-9]+(?=y)){2,60}", re.IGNORECASE)
@@ -50,8 +51,13 @@ def names_batch(name: str) -> bool:
     return is_named(name, "batch") or bool(is_technical)
 
 
+def names_quality(name: str) -> bool:
+    """Whether a column measures the assay. The share of tumour cells follows the class for reasons of biology."""
+    return kind_of_name(name) == "quality" and not _OF_THE_PATIENT.intersection(_words(name))
+
+
 def names_patient(name: str) -> bool:
-    return is_named(name, "patient") or kind_of_name(name) == "patient"
+    return is_named(name, "patient") or kind_of_name(re.sub("[0-9]", "", name)) == "patient"
 
 
 def _words(name: str) -> list[str]:

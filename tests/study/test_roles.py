@@ -26,6 +26,7 @@ def with_column(values, name, column, at=30):
     [
         (LOGS, "V1", Y, 30),
         (COUNTS, "V1", 1 + Y, 30),
+        (COUNTS, "V1", 100 * Y, 30),
         (COUNTS, "V1", COUNTS.sum(axis=1), 30),
         (COUNTS, "Age at diagnosis", 50 + np.arange(24), 30),
         (LOGS, "V1", 20 + np.arange(24), 30),
