@@ -79,7 +79,8 @@ class Model:
         stored = parse(data, _StoredModel)
         candidate = Candidate(**vars(stored.candidate))
         cuts = _padded(stored.cuts or []) if candidate.discretise else None
-        return cls(**vars(stored) | {"candidate": candidate, "cuts": cuts})
+        fields: dict[str, Any] = vars(stored) | {"candidate": candidate, "cuts": cuts}
+        return cls(**fields)
 
 
 def fit_model(dataset: Dataset, options: Options, candidate: Candidate) -> Model:

@@ -19,7 +19,7 @@ class Shortlist(NamedTuple):
     class_means: Floats  # classes x genes
     residuals: Floats  # members x genes, weighted so that residuals.T @ residuals is the covariance within classes
     variances: Floats
-    gap_levels: Floats  # what a gap stands for
+    undetected_levels: Floats  # what a gap stands for in a gene that can be too scarce to detect; else NaN
     averaging: Floats  # classes x members: it takes class means
 
     @classmethod
@@ -31,14 +31,14 @@ class Shortlist(NamedTuple):
         readings = training.readings.take(members.samples, genes)
         pseudo_count = _pseudo_count(readings) if data_type in UNLOGGED else 0.0
         logs = _logs(readings, pseudo_count, n_steady) if pseudo_count else rising(readings, data_type)
-        levels, gap_levels = _less_amounts(logs, n_steady, data_type)
+        levels, undetected_levels = _less_amounts(logs, n_steady, data_type)
         averaging = np.eye(len(members.sizes))[:, members.y] * (members.counts / members.sizes[members.y])
         class_means = averaging @ levels
         shares = members.priors @ averaging * members.n / max(members.n - len(members.sizes), 1)
         residuals = np.subtract(levels, class_means[members.y], out=levels)
         residuals *= np.sqrt(shares)[:, None]
         variances = np.einsum("sg,sg->g", residuals, residuals)
-        return cls(readings, pseudo_count, class_means, residuals, variances, gap_levels, averaging)
+        return cls(readings, pseudo_count, class_means, residuals, variances, undetected_levels, averaging)
 
 
 def contrasts(class_means: Floats) -> Floats:
@@ -80,16 +80,16 @@ def _logs(readings: Floats, pseudo_count: float, n_steady: int) -> Floats:
 
 
 def _less_amounts(logs: Floats, n_steady: int, data_type: str) -> tuple[Floats, Floats]:
-    """The levels with their gaps filled, and what a gap of each gene stands for."""
+    """The levels with their gaps filled, and the `undetected_levels`."""
     usual = _known_means(logs, axis=0)
     levels = logs - _known_means(logs[:, :n_steady] - usual[:n_steady], axis=1)[:, None]
-    gap_levels = usual
+    undetected = np.full(len(usual), np.nan)
     if data_type == "ct":  # a gene that comes near the last cycle was too scarce to detect; any other well failed
         lowest = np.fmin.reduce(logs)
         is_scarce = lowest < np.fmin.reduce(lowest) + _NEAR_THE_LIMIT
-        gap_levels = np.where(is_scarce, np.fmin.reduce(levels), usual)
-    np.copyto(levels, gap_levels, where=np.isnan(levels))
-    return levels, gap_levels
+        undetected[is_scarce] = np.fmin.reduce(levels)[is_scarce]
+    np.copyto(levels, np.fmin(undetected, usual), where=np.isnan(levels))
+    return levels, undetected
 
 
 def _known_means(values: Floats, axis: int) -> Floats:

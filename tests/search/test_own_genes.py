@@ -289,8 +289,10 @@ def test_a_well_that_was_not_detected_counts_as_scarce_unless_the_gene_is_abunda
 
     model = fit(cohort(0), "panel", 3)
     assert error(model, cohort(1)) < 0.05
+    assert model.support(own_values(model, cohort(1))).min() == 1
     failed_well = np.array([[{"marker": 32, "steady1": np.nan, "steady2": 21}[gene] for gene in model.genes]])
     assert model.scores(failed_well).argmax() == 1
+    assert model.support(failed_well) == 2 / 3
 
 
 @pytest.mark.parametrize(

@@ -214,7 +214,9 @@ def _tally(
     margins = matrix(len(query), n_classes)
     voted = matrix(len(query), n_classes)
     for rule in range(len(weights)):
-        first, second, label = int(above[rule]), int(below[rule]), int(labels[rule])
+        first = int(above[rule])
+        second = int(below[rule])
+        label = int(labels[rule])
         for row in range(len(query)):
             vote = 1.0 * (query[row, first] > query[row, second]) - 1.0 * (query[row, first] < query[row, second])
             margins[row, label] += weights[rule] * vote

@@ -162,7 +162,7 @@ def _discriminant(training: Training, shortlist: Shortlist, places: Ints, whiten
     readings = shortlist.readings.take(places, axis=1)
     priors = training.members.priors
     usual = priors @ shortlist.class_means.take(places, axis=1)
-    parameters = {"usual_levels": usual, "gap_levels": shortlist.gap_levels[places]}
+    parameters = {"usual_levels": usual, "gap_levels": np.fmin(shortlist.undetected_levels[places], usual)}
     if shortlist.pseudo_count:
         typical = priors @ shortlist.averaging @ np.fmax(readings, 0) + shortlist.pseudo_count
         parameters["pseudo_shares"] = shortlist.pseudo_count / typical / len(places)
@@ -215,9 +215,10 @@ def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
 
 
 def _support(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    """The share of the genes that were measured. One gene alone says nothing."""
-    n_known = np.count_nonzero(query == query, axis=1)
-    return np.where(n_known > 1, n_known / query.shape[1], 0.0)
+    """The share of the genes that were measured, or were too scarce to be. One gene alone says nothing."""
+    is_measured = ~np.isnan(query)
+    n_known = np.count_nonzero(is_measured | (parameters["gap_levels"] < parameters["usual_levels"]), axis=1)
+    return np.where(is_measured.any(axis=1) & (n_known > 1), n_known / query.shape[1], 0.0)
 
 
 PANEL = AssayClassifier(
