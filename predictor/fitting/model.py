@@ -63,6 +63,7 @@ class Model:
         return _classifier(self.candidate).support(self.parameters, self.levels(values, data_type), len(self.classes))
 
     def formula(self) -> Formula | None:
+        """On the transformed values, or for a panel on its `levels`. None unless the scores are linear in them."""
         if self.parameters is None or self.cuts is not None:
             return None
         formula = _classifier(self.candidate).formula(self.parameters, len(self.classes))

@@ -185,9 +185,11 @@ def test_pairs_bear_the_loss_of_most_genes_and_a_shift_of_each():
 
     model = fit(cohort(0), "pairs", 400)
     random = np.random.default_rng(2)
-    shifts = np.where(random.random(len(model.genes)) < 0.7, np.nan, random.normal(0, 0.7, len(model.genes)))
+    shape = (30, len(model.genes))  # platforms x genes
+    platforms = np.where(random.random(shape) < 0.7, np.nan, random.normal(0, 0.7, shape))
     other = cohort(1)
-    assert np.mean(model.scores(own_values(model, other) + shifts).argmax(axis=1) != other.y) < 0.1
+    values = own_values(model, other)
+    assert np.mean([model.scores(values + shifts).argmax(axis=1) != other.y for shifts in platforms]) < 0.1
 
 
 @pytest.mark.parametrize("classifier", BOTH)
