@@ -1,5 +1,7 @@
 """The start of the methods paragraph, written from the options that ran, and the references. Sections add to it."""
 
+import numpy as np
+
 import predictor
 from predictor.methods import CLASSIFIERS, OWN, PICKS_OWN_GENES, RANKERS
 from predictor.report.candidate_order import grid_of
@@ -46,7 +48,9 @@ def _data(findings: Findings) -> str:
         f"from {counted(len(dataset.samples), 'sample')} ({classes}) and {counted(result.n_genes, 'gene')}. "
         f"The data were {values_phrase(dataset, result.options.transform)}."
     )
-    if (dataset.values != dataset.values).any():
+    if floors := dataset.floors(result.options.transform):
+        text += f" In {counted(len(floors), 'gene')}, a gap meant not detected, and took a fixed low value."
+    if np.isnan(findings.values).any():
         text += (
             " Genes missing in over half of the samples were dropped, and other gaps took the gene's mean in the "
             "training part of each split."

@@ -13,6 +13,8 @@ from predictor.report import write_result
 from predictor.result import Result
 from predictor.search import search
 
+FIRST_RELEASE = Path(__file__).parents[1] / "stored" / "0.1.0"
+
 
 class Run(NamedTuple):
     dataset: Dataset

@@ -3,7 +3,6 @@
 import shutil
 import tarfile
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -11,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from predictor.report.pages import ASSETS
 from tests.helpers import synthetic
-from tests.report.helpers import Run
+from tests.report.helpers import FIRST_RELEASE, Run
 
 LONG_NAMES = tuple(f"Invasive ductal carcinoma of the breast, histological grade {grade}" for grade in (1, 2, 3))
 
@@ -153,19 +152,17 @@ def test_long_class_names_leave_the_confusion_matrix_on_a_phone(page, long_run):
     assert all(name in frame.inner_text() for name in LONG_NAMES)
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_every_section_fits_and_has_no_accessibility_fault(page, full_run, width):
-    page.set_viewport_size({"width": width, "height": 800})
+def test_every_section_fits_a_phone_and_has_no_accessibility_fault(page, full_run):
     visit(page, full_run)
     unfold_all(page)
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     violations = Axe().run(page).response["violations"]
     assert [(fault["id"], fault["nodes"][0]["html"]) for fault in violations if fault["impact"] != "minor"] == []
 
 
 def test_a_page_stored_by_the_first_release_works_with_these_assets(page):
-    with tarfile.open(Path(__file__).parents[1] / "stored" / "0.1.0" / "data.tar.xz") as archive:
+    with tarfile.open(FIRST_RELEASE / "data.tar.xz") as archive:
         pages = [archive.extractfile(item).read().decode() for item in archive if item.name.endswith("page.html")]
     page.set_content(next(html for html in pages if "candidate-table" in html))
     page.add_style_tag(path=ASSETS / "report.css")

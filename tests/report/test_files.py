@@ -1,4 +1,5 @@
 import shutil
+import tarfile
 import zipfile
 
 import numpy as np
@@ -6,14 +7,16 @@ import pytest
 
 from predictor import example
 from predictor.biology import read_annotation
+from predictor.dataset import Dataset
 from predictor.options import Options
 from predictor.predict import Predictor
 from predictor.read import read_table
 from predictor.report import redraw_result, saved_predictors, write_pngs
 from predictor.report.archive import write_zip
+from predictor.result import Result
 from predictor.study import build_dataset
 from tests.helpers import reference_set, synthetic
-from tests.report.helpers import Run
+from tests.report.helpers import FIRST_RELEASE, Run
 
 
 def test_result_json_has_the_promised_keys(run):
@@ -132,3 +135,14 @@ def test_redrawing_neither_fits_nor_writes_a_predictor(run, tmp_path, monkeypatc
     missing = {path.name for path in run.folder.iterdir()} - {path.name for path in tmp_path.iterdir()}
     assert missing == {saved.file for saved in saved_predictors(run.result)}
     assert (tmp_path / "page.html").read_text("utf-8") == run.text("page.html")
+
+
+def test_a_result_of_the_first_release_can_be_redrawn_with_its_figures_unchanged(tmp_path):
+    with tarfile.open(FIRST_RELEASE / "data.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    job = next(tmp_path.rglob("result.npz")).parent
+    stored = Run(Dataset.load(job / "dataset.npz"), Result.load(job / "result.npz"), job / "result")
+    redraw_result(stored.result, stored.dataset, tmp_path / "again", stored=stored.folder)
+    again = stored._replace(folder=tmp_path / "again").summary
+    assert all(again[key] == stored.summary[key] for key in ("error", "best", "confusion", "better_than_baseline"))
+    assert again["panel"].items() >= stored.summary["panel"].items()

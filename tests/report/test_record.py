@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from predictor.report.study_text import transform_phrase
+from predictor.transforms import RELATIVE, TRANSFORMS
 from prophet_web.cli import main
 from tests.helpers import matrix_text, synthetic
 from tests.report.helpers import Run
@@ -71,3 +73,9 @@ def test_the_methods_name_what_ran_and_nothing_else(run, tmp_path):
     for phrase in ("seed 5", "log2(x + 1)", "gaps", "10 groups", "higher in b", "discretised", "15 resamples", "Efron"):
         assert phrase in second
         assert phrase not in first
+
+
+@pytest.mark.parametrize("transform", TRANSFORMS)
+def test_every_transform_has_its_words(transform):
+    phrase = transform_phrase(replace(synthetic(), reference_genes=("g00001",)), transform)
+    assert ("g00001" in phrase) == (transform in RELATIVE)

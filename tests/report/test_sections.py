@@ -129,11 +129,13 @@ def test_the_assay_sheet_makes_the_panels_calls(tmp_path, data_type, covariates)
     assert ((scores > 0) == predicts_b(run, tmp_path)).all()
 
 
-def test_the_rules_make_the_portable_predictors_calls(run):
-    model = Predictor.load(run.folder / "portable-predictor.json").model
+@pytest.mark.parametrize(("predictor", "table"), [("portable-predictor", "rules"), ("predictor", "main-rules")])
+def test_the_rules_make_the_calls_of_gene_pairs(tmp_path, predictor, table):
+    run = Run.of(synthetic(), tmp_path, rankers=None, classifiers="pairs")
+    model = Predictor.load(tmp_path / f"{predictor}.json").model
     values = np.random.default_rng(0).normal(size=(200, len(model.genes)))
     level = dict(zip(model.genes, values.T, strict=True))
-    rules = run.table("rules.tsv")
+    rules = run.table(f"{table}.tsv")
     votes = sum(float(rule["weight"]) * np.sign(level[rule["above"]] - level[rule["below"]]) for rule in rules)
     calls = np.array(model.classes)[model.scores(values).argmax(axis=1)]
     assert ((votes > 0) == (calls == rules[0]["class"]))[votes != 0].all()

@@ -1,4 +1,4 @@
-"""Which genes? The signature, and the formula of a linear predictor."""
+"""Which genes? The signature, and the predictor's formula or rules."""
 
 from functools import cached_property, partial
 from typing import Any
@@ -10,6 +10,7 @@ from predictor.report.formula import Weights, weights_of
 from predictor.report.listing import Heading, Listing, Row
 from predictor.report.phrases import percent
 from predictor.report.plots import heat_map
+from predictor.report.rule_table import RuleTable, rule_table
 from predictor.report.sections.base import Plots, Section
 from predictor.report.summary import candidate_summary
 
@@ -17,12 +18,20 @@ from predictor.report.summary import candidate_summary
 class Genes(Section):
     name = "genes"
     label = "Which genes?"
-    file_notes = {"genes.tsv": "The signature", "formula.tsv": "The predictor’s weights"}
+    file_notes = {
+        "genes.tsv": "The signature",
+        "formula.tsv": "The predictor’s weights",
+        "main-rules.tsv": "The main predictor’s rules",
+    }
     plot_names = ("heat-map",)
 
     @cached_property
     def weights(self) -> Weights | None:
         return weights_of(self.findings, PREDICTOR)
+
+    @cached_property
+    def rules(self) -> RuleTable | None:
+        return rule_table(self.findings, PREDICTOR, "main-rules.tsv")
 
     @property
     def listing(self) -> Listing:
@@ -48,6 +57,8 @@ class Genes(Section):
         if weights := self.weights:
             terms = [("(intercept)", weights.intercepts), *weights.covariates.items(), *weights.genes.items()]
             files["formula.tsv"] = tsv(["gene", *weights.columns], ([name, *row] for name, row in terms))
+        if self.rules:
+            files[self.rules.file] = self.rules.text
         return files
 
     def plots(self) -> Plots:
