@@ -67,7 +67,8 @@ class CheckForm(TrainForm):
         self.offer("keep_genes", {name: name for name in islice(self.summary["set_aside"], MOST_TICKS)})
 
     def _columns_for(self, role: str) -> dict[str, str]:
-        fitting = (column for column in self.summary["columns"] if role in (column["role"], *column["may_be"]))
+        columns = (column for column in self.summary["columns"] if column["role"] != "class")
+        fitting = (column for column in columns if role in (column["role"], *column["may_be"]))
         return {column["name"]: column["name"] for column in islice(fitting, MOST_TICKS)}
 
     def _columns_in(self, role: str) -> list[str]:

@@ -45,7 +45,7 @@ class TrainForm(JobForm, AnnotationForm):
             self.files = self.files.copy()
             self.files["genes"] = SimpleUploadedFile("genes.txt", typed.replace(",", "\n").encode())
         self.upload_field("data").allow_several(
-            "Genes by samples, as text, CSV, GCT, GEO, Excel or .h5ad, zipped or not. Several files are cohorts."
+            "Genes by samples: text, Excel, GEO, .h5ad, or a zip of one file per sample. Several matrices are cohorts."
         )
         self.upload_field("labels").allow_several()
         presets = SPECS["preset"].choices or {}
@@ -97,9 +97,9 @@ class TrainForm(JobForm, AnnotationForm):
                 self.section("grid"),
             ),
             self.fold(
-                "Resampling, permutations and seed",
+                "Resampling and seed",
                 "An inner loop picks the best candidate. An outer loop tests that choice on samples it has not seen.",
-                [name for name in resampling if name not in _CARDS],
+                [name for name in resampling if name not in (*_CARDS, "permutations")],
             ),
             self.fold(
                 "Gene annotation",
@@ -107,9 +107,9 @@ class TrainForm(JobForm, AnnotationForm):
                 AnnotationForm.base_fields,
             ),
             self.fold(
-                "Panel, threshold and learning curve",
-                "For turning a signature into a test. A finished result also offers the threshold and the curve.",
-                self.section("test") + more_tests,
+                "Panel, threshold and tests",
+                "For turning a signature into a test. All but the panel can also be added to a finished result.",
+                [*self.section("test"), "permutations", *more_tests],
             ),
         ]
 

@@ -13,9 +13,8 @@ from predictor.errors import InputError
 from predictor.predict import REMEDIES, Mismatch, Prediction, PredictOptions, Predictor
 from predictor.read.preview import ReadingError
 from predictor.report import write_prediction
+from predictor.report.contents import ALIGNED_PREDICTOR
 from predictor.report.phrases import describe
-
-ALIGNED_PREDICTOR = "aligned-predictor.json"
 
 
 def predict(work: Work) -> Finish:
