@@ -30,12 +30,9 @@ class Remedy(NamedTuple):
 
     name: str
     advice: str
-    button: str
-    field: forms.BoundField | None
-
-    @property
-    def is_safe(self) -> bool:
-        return self.name not in OVERRIDES
+    is_advised: bool
+    button: str = ""
+    field: forms.BoundField | None = None
 
 
 class PredictForm(JobForm):
@@ -81,10 +78,16 @@ class PredictForm(JobForm):
     def remedies(self) -> list[Remedy]:
         """The most suitable first."""
         advice = {} if self.is_bound else self.refusal.get("remedies", {})
-        return [
-            Remedy(name, text, _BUTTONS.get(name, ""), self[name] if name in self.fields else None)
-            for name, text in advice.items()
-        ]
+        return [self._remedy(name, text) for name, text in advice.items()]
+
+    def _remedy(self, name: str, advice: str) -> Remedy:
+        is_advised = name in self.refusal["best"] and name not in OVERRIDES
+        if name == "portable" and "predictor" in self.stored_inputs:
+            advice += " It is portable-predictor.json, from the same search."
+            return Remedy(name, advice, is_advised, field=self["predictor"])
+        if name in _BUTTONS:
+            return Remedy(name, advice, is_advised, _BUTTONS[name])
+        return Remedy(name, advice, is_advised, field=self[name])
 
     def options_fold(self) -> Fold:
         names = [*self.section("route"), "gene_map", *self.section("study"), *self.reading_elsewhere()]
@@ -107,7 +110,9 @@ class PredictForm(JobForm):
         self.cleaned_data["source"] = access and access.job
         remedy = "".join(self.posted("remedy"))
         if remedy == "portable":
-            candidate = _portable_candidate(access)
+            candidate = access and portable_candidate(access.job)
+            if not candidate:
+                raise InputError("That search has no portable predictor.", "job")
             options.pop("align", None)
         if self.earlier and (self.files.keys() - {"labels"} or self._is_other_predictor(access, candidate)):
             # What was granted for one file and one predictor does not hold for another.
@@ -156,11 +161,8 @@ def _is_saved_or_coming(job: Job, candidate: str) -> bool:
     return is_coming or bool(job.predictor_of(candidate or None))
 
 
-def _portable_candidate(access: Access | None) -> str:
-    for saved in access.job.predictors if access else ():
-        if saved["role"] == "portable":
-            return saved["candidate"]
-    raise InputError("That search has no portable predictor.", "job")
+def portable_candidate(search: Job) -> str | None:
+    return next((saved["candidate"] for saved in search.predictors if saved["role"] == "portable"), None)
 
 
 def _menu_group(job: Job) -> tuple[str, list[tuple[str, str]]]:

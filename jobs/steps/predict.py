@@ -5,7 +5,7 @@ from typing import Any
 
 from jobs import files
 from jobs.descriptions import predictor_name
-from jobs.forms.predict import OWNS_PREDICTOR
+from jobs.forms.predict import OWNS_PREDICTOR, portable_candidate
 from jobs.models import Job
 from jobs.runtime import dispatch
 from jobs.steps.base import Finish, Work, annotation_of, refuse
@@ -23,7 +23,8 @@ def predict(work: Work) -> Finish:
     except ReadingError as error:
         return refuse(work, error)
     except Mismatch as error:
-        return refuse(work, error, remedies=_remedies(work.job, error), absent_genes=error.absent)
+        remedies = _remedies(work.job, error)
+        return refuse(work, error, remedies=remedies, best=error.remedies[:1], absent_genes=error.absent)
     work.tick()
     # An aligned predictor is a copy of the stored one, so a read-only link must not get training values that way.
     for_owner = "predictor" in work.job.inputs or OWNS_PREDICTOR in work.job.options
@@ -65,8 +66,7 @@ def _predictor_path(job: Job) -> Path:
 def _remedies(job: Job, error: Mismatch) -> dict[str, str]:
     """Name -> advice, for those that this job can take."""
     remedies = {name: REMEDIES[name] for name in error.remedies}
-    others = [saved for saved in job.source.predictors if saved["role"] == "portable"] if job.source else []
-    if not others or others[0]["candidate"] == job.options.get("candidate"):
+    if job.source and portable_candidate(job.source) in (None, job.options.get("candidate")):
         remedies.pop("portable", None)
     return remedies
 

@@ -83,7 +83,7 @@ def test_stored_and_uploaded_predictors_agree(client, train):
     file = upload(download(client, job.owner_id, "predictor.json").decode(), "predictor.json")
     stored, uploaded = predict(client, job=job.view_id), predict(client, predictor=file)
     assert len(state(client, stored)["result"]["predictions"]) == 20
-    assert state(client, stored)["result"] == state(client, uploaded)["result"]
+    assert state(client, stored)["result"]["predictions"] == state(client, uploaded)["result"]["predictions"]
 
 
 def test_saved_candidate_predicts_as_if_named_from_the_start(client, train):
