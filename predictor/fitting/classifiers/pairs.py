@@ -65,7 +65,7 @@ def _path(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
     if len(genes) < 2:
         return [(genes[:0], {})] * len(caps)
     shortlist = Shortlist.of(training, genes, len(genes))
-    spread = max(quantile(shortlist.variances, 0.5), 1e-12 * shortlist.class_means.var()) ** 0.5 or 1.0
+    spread = max(quantile(shortlist.variances, 0.5), 1e-12 * np.mean(shortlist.class_means**2)) ** 0.5 or 1.0
     shares = gene_weights(shortlist, spread)
     shares /= np.abs(shares).max() or 1
     labels = range(n_classes - len(shares), n_classes)
