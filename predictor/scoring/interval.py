@@ -19,8 +19,8 @@ Z = 1.959964
 class Allowance(NamedTuple):
     """A search's fits share most of their samples, so they err together; and each lacks some that the predictor has."""
 
-    rare: float = 1.0  # times the binomial variance, where the true share of misses is near 0 or 1
-    even: float = 1.0  # the same where it is a half
+    rare: float = 1.0  # times the binomial variance, where the true share of misses is near 0
+    even: float = 1.0  # the same where it is a half or more
     slack: float = 0.0  # how many missed samples the predictor itself might have got right
     pooling: float = 0.5  # the power of `Evidence.dispersion` that is believed
 
@@ -77,7 +77,8 @@ class Evidence(NamedTuple):
         for _ in range(30):
             step = step / 2
             truth = edge + step
-            inflation = allowance.rare + (allowance.even - allowance.rare) * (1 - abs(2 * truth - 1)) ** 2
+            guessing = 1 + (truth < 0.5) * (4 * truth**2 - 1)  # from 0 without misses, to 1 at a half and beyond
+            inflation = allowance.rare + (allowance.even - allowance.rare) * guessing
             edge = edge + step * ((truth - estimate) ** 2 <= reach * inflation * self.variance(truth))
         return edge
 
