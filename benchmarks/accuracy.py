@@ -25,14 +25,17 @@ def main(preset: str, seed: int) -> None:
 
 
 def _held_out_errors(name: str, preset: str, seed: int) -> list[tuple[float, float]]:
-    dataset, wrong, truth = read_set(name), [], []
+    dataset = read_set(name)
+    wrong = []
+    truth = []
     # The outer loop has no say in which predictor is chosen, so it is cut to the least.
     options = Options.parse(
         {"preset": preset, "seed": seed} | ({} if preset == "figs" else {"outer": "kfold", "outer_folds": 3})
     )
     for folds in reference_table(f"folds/{name}.tsv").loc[list(dataset.samples)].to_numpy().T:
         for fold in np.unique(folds):
-            training, held = subset(dataset, folds != fold), folds == fold
+            training = subset(dataset, folds != fold)
+            held = folds == fold
             result = search(training, options)
             choices = (result.best.candidate, result.panel.candidate)
             both = np.array([scores(training, result, dataset.values[held], choice) for choice in choices])

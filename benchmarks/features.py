@@ -44,7 +44,8 @@ def search_seconds(dataset: Dataset, options: Options) -> float:
 
 
 def _designs(dataset: Dataset) -> dict[str, Dataset]:
-    n, values = len(dataset.y), dataset.values
+    n = len(dataset.y)
+    values = dataset.values
     return {
         "as it is": dataset,
         "5% gaps": generated(np.where(np.random.default_rng(1).random(values.shape) < 0.05, np.nan, values), dataset.y),
@@ -54,7 +55,8 @@ def _designs(dataset: Dataset) -> dict[str, Dataset]:
 
 
 def measure(folder: Path) -> None:
-    random, y = np.random.default_rng(1), np.arange(240) % 2
+    random = np.random.default_rng(1)
+    y = np.arange(240) % 2
     studies = [read_set("colon"), generated(random.normal(size=(240, 12_000)) + np.outer(y, np.arange(12_000) < 30), y)]
     heading("Searches: CPU seconds (estimate)", "Feature", "colon, 62 x 2,000", "Generated, 240 x 12,000")
 
@@ -77,7 +79,8 @@ def measure(folder: Path) -> None:
         ("tcga_brca", Options(repeats=1)),
     ):
         dataset = read_set(name)
-        result, table = search(dataset, options), Table(dataset.values, dataset.genes, dataset.samples)
+        result = search(dataset, options)
+        table = Table(dataset.values, dataset.genes, dataset.samples)
         steps: list[Callable[[], object]] = [
             partial(write, result, dataset, folder) for write in (write_result, write_pngs)
         ]

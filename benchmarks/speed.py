@@ -21,7 +21,8 @@ from predictor.search import plan, search
 
 def _study(n_samples: int, n_genes: int, n_classes: int = 2) -> Dataset:
     """Log-scale noise, with 50 weakly informative genes for each class but the first."""
-    values, y = np.random.default_rng(1).normal(7, 1, (n_samples, n_genes)), np.arange(n_samples) % n_classes
+    values = np.random.default_rng(1).normal(7, 1, (n_samples, n_genes))
+    y = np.arange(n_samples) % n_classes
     for label in range(1, n_classes):
         values[y == label, 50 * label : 50 * label + 50] += 0.5
     return generated(values, y)
@@ -34,7 +35,8 @@ def presets(folder: Path) -> None:
         heading(f"`{preset}`, CPU seconds", "Set", "Prophet", "R", "R / Prophet", "scikit-learn / Prophet")
         ratios = []
         for name, path in ({name: data_file(name) for name in FIGS_SETS} | others).items():
-            ours, theirs = train(path, "--preset", preset).cpu, r_seconds("search_time.R", path, preset)
+            ours = train(path, "--preset", preset).cpu
+            theirs = r_seconds("search_time.R", path, preset)
             plain = f"{scikit_learn.seconds(read_set(name), preset) / ours:.0f}" if name in FIGS_SETS else ""
             row([name, ours, f"{theirs:.0f}", f"{theirs / ours:.0f}", plain], digits=1)
             ratios.append(theirs / ours)
@@ -44,7 +46,8 @@ def presets(folder: Path) -> None:
 def threads(folder: Path) -> None:
     heading("Two threads against one, wall seconds", "Search", "One", "Two", "Ratio", "Ratio of the search alone")
     for name, preset in (("tcga_brca", "standard"), ("prostate", "figs"), ("prostate", "prophet")):
-        path, searching = data_file(name), partial(search, read_set(name), Options(preset=preset))
+        path = data_file(name)
+        searching = partial(search, read_set(name), Options(preset=preset))
         runs = [
             [train(path, "--preset", preset, "--threads", count).wall for count in (1, 2)]
             + [timeit(partial(searching, count), number=1) for count in (1, 2)]
@@ -60,7 +63,8 @@ def scale(folder: Path) -> None:
     large = _study(1000, 20_000)
     sets = [(name, read_set(name), data_file(name)) for name in ("prostate", "hsmm_fpkm")]
     for name, dataset, path in [*sets, ("1,000 x 20,000, generated", large, write_matrix(large, folder / "large.tsv"))]:
-        ours, theirs = train(path), r_seconds("glmnet_time.R", path)
+        ours = train(path)
+        theirs = r_seconds("glmnet_time.R", path)
         memory = (f"{ours.megabytes:.0f}", f"{500 + 6 * dataset.values.nbytes / 2**20:.0f}")
         row(
             [name, ours.cpu, theirs, f"{ours.cpu / theirs:.2f}", *memory, plan(dataset, Options()).estimated_seconds], 1

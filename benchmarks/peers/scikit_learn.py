@@ -24,7 +24,9 @@ from predictor.presets import PRESETS
 
 
 def seconds(dataset: Dataset, preset: str) -> float:
-    x, y, n = dataset.transformed(dataset.auto_transform), dataset.y, len(dataset.y)
+    x = dataset.transformed(dataset.auto_transform)
+    y = dataset.y
+    n = len(dataset.y)
     random = np.random.default_rng(1)
     with warnings.catch_warnings(action="ignore"), one_blas_thread():
         start = time.thread_time()
@@ -42,7 +44,9 @@ def _ranking(x: Floats, y: Ints) -> Ints:
 
 
 def _prophet_split(x: Floats, y: Ints, order: Ints) -> None:
-    train, labels, query = x[order[2:]], y[order[2:]], x[order[:2]]
+    train = x[order[2:]]
+    labels = y[order[2:]]
+    query = x[order[:2]]
     for ranking in (_ranking(train, labels), _ranking(rankdata(train, axis=0), labels)):
         for size in PRESETS["prophet"]["sizes"]:
             svm = make_pipeline(StandardScaler(), SVC(kernel="linear"))
@@ -51,7 +55,8 @@ def _prophet_split(x: Floats, y: Ints, order: Ints) -> None:
 
 
 def _figs_sample(x: Floats, y: Ints, drawn: Ints) -> None:
-    out, genes = np.setdiff1d(np.arange(len(y)), drawn), _ranking(x[drawn], y[drawn])[:30]
+    out = np.setdiff1d(np.arange(len(y)), drawn)
+    genes = _ranking(x[drawn], y[drawn])[:30]
     for values in (x[:, genes], 1.0 * (x[:, genes] > x[drawn][:, genes].mean(axis=0))):
         for features in (values, values.sum(axis=1, keepdims=True)):
             for model in (make_pipeline(StandardScaler(), SVC(gamma="auto")), RandomForestClassifier(500)):

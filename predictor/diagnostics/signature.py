@@ -26,7 +26,8 @@ def effects(values: Floats, y: Ints) -> Effects:
     known = ~np.isnan(values)
     centred = _centred(values)
     members = (y == np.arange(y.max() + 1)[:, None]).astype(float)
-    inside, sums = members @ known, members @ centred
+    inside = members @ known
+    sums = members @ centred
     outside = known.sum(axis=0) - inside
     with np.errstate(divide="ignore", invalid="ignore"):
         # A centred gene sums to 0, so the other samples sum to the negative.
@@ -54,7 +55,7 @@ def stand_ins(values: Floats, signature: Ints, among: Ints) -> list[list[tuple[i
     step = max(1, _BLOCK // max(1, *targets.shape))
     for start in range(0, len(among), step):
         block = among[start : start + step]
-        correlations = targets @ unit_columns(values[:, block])
+        correlations = targets @ unit_columns(values.take(block, axis=1))
         _, rows, columns = np.intersect1d(signature, block, assume_unique=True, return_indices=True)
         correlations[rows, columns] = 0  # a gene is no stand-in for itself
         for row in np.flatnonzero(correlations.max(axis=1) >= LEAST_CORRELATION):
@@ -67,11 +68,15 @@ def stand_ins(values: Floats, signature: Ints, among: Ints) -> list[list[tuple[i
 def unit_columns(values: Floats) -> Array:
     """Each gene centred and scaled to length 1. Single precision is ample for an r shown to two places."""
     centred = _centred(values)
-    return (centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300)).astype(np.float32)
+    centred /= np.maximum(np.sqrt(np.einsum("ij,ij->j", centred, centred)), 1e-300)
+    return centred.astype(np.float32)
 
 
 def _centred(values: Floats) -> Floats:
     """Each gene less its mean, with gaps at 0."""
+    means = values.mean(axis=0)
+    if not np.isnan(means).any():
+        return values - means
     known = ~np.isnan(values)
     means = np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
     return np.where(known, values - means, 0)

@@ -68,7 +68,9 @@ def _mark_rises(genes: Floats, ranking: Ints, order: Array) -> None:
 @kernel
 def _fill_gaps(values: Floats, counts: Ints, filled: Floats) -> Floats:
     n_samples, n_genes = values.shape
-    means, known, seen = vector(n_genes), vector(n_genes), vector(n_genes)
+    means = vector(n_genes)
+    known = vector(n_genes)
+    seen = vector(n_genes)
     varies = vector(n_genes)
     for sample in range(n_samples):
         count = float(counts[sample])
@@ -97,7 +99,8 @@ def _merge_gaps(gaps_last: Array, values: Floats, means: Floats, order: Array) -
         known = n_samples
         while known and np.isnan(values[gaps_last[gene, known - 1] & SAMPLE, gene]):
             known -= 1
-        below, above = 0, known
+        below = 0
+        above = known
         while below < above:
             middle = (below + above) // 2
             if values[gaps_last[gene, middle] & SAMPLE, gene] < means[gene]:

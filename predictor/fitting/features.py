@@ -24,7 +24,9 @@ class Features:
     """Rows are the training part's members, then the samples to be called. Columns are in rank order."""
 
     def __init__(self, training: Training, values: Floats, genes: Ints | None = None) -> None:
-        self.training, self.members, self.values = training, training.members, values
+        self.training = training
+        self.members = training.members
+        self.values = values
         self.genes = genes  # which gene each column is; None once they are discretised or added
         self._standardised: Standardised | None = None
         self._moments: Moments | None = None
@@ -106,8 +108,10 @@ def _gather(values: Floats, members: Ints, queries: Ints, genes: Ints) -> Floats
 
 @kernel
 def _standardise(values: Floats, members: Members) -> Standardised:
-    size, n_features = len(members.y), values.shape[1]
-    centres, factors = vector(n_features), vector(n_features)
+    size = len(members.y)
+    n_features = values.shape[1]
+    centres = vector(n_features)
+    factors = vector(n_features)
     for member in range(size):  # about the first member, so that a constant feature's centre is exact
         for feature in range(n_features):
             centres[feature] += members.counts[member] * (values[member, feature] - values[0, feature])
@@ -118,7 +122,8 @@ def _standardise(values: Floats, members: Members) -> Standardised:
             factors[feature] += members.counts[member] * (values[member, feature] - centres[feature]) ** 2
     for feature in range(n_features):
         factors[feature] = np.sqrt((members.n - 1) / factors[feature]) if factors[feature] > 0 else 0.0
-    rows, columns = matrix(len(values), padded(n_features)), matrix(n_features, padded(size))
+    rows = matrix(len(values), padded(n_features))
+    columns = matrix(n_features, padded(size))
     for row in range(len(values)):
         for feature in range(n_features):
             rows[row, feature] = (values[row, feature] - centres[feature]) * factors[feature]

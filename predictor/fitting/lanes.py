@@ -36,7 +36,8 @@ register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind
 
 def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     """A pointer to the lanes that start at an index, given an array and a number or tuple."""
-    (kind, index_kind), (array, index) = kinds[:2], values[:2]
+    (kind, index_kind) = kinds[:2]
+    (array, index) = values[:2]
     if kind.dtype not in (types.float64, types.int32) or kind.layout != "C":
         raise TypeError(f"Lanes need a contiguous array of float64 or int32, not {kind}")
     indices = cgutils.unpack_tuple(builder, index) if isinstance(index_kind, types.BaseTuple) else [index]

@@ -40,7 +40,8 @@ def _line_up(order: Array, y: Ints, counts: Ints, work: _Work) -> int:
     for entry in order:
         sample = entry & SAMPLE
         rises |= entry >= RISES
-        work.samples[U(size)], work.can_cut[U(size)] = sample, rises
+        work.samples[U(size)] = sample
+        work.can_cut[U(size)] = rises
         drawn = counts[sample] > 0
         size += drawn
         rises &= not drawn
@@ -58,7 +59,8 @@ def _line_up(order: Array, y: Ints, counts: Ints, work: _Work) -> int:
 def _entropy(work: _Work, start: int, end: int) -> tuple[float, int, int]:
     """Between two boundaries: the entropy times the number of samples, that number, and the classes present."""
     n = work.below[-1, end] - work.below[-1, start]
-    bits, present = work.n_log_n[n], 0
+    bits = work.n_log_n[n]
+    present = 0
     for label in range(len(work.below) - 1):
         count = work.below[label, end] - work.below[label, start]
         bits -= work.n_log_n[count]
@@ -72,19 +74,25 @@ def _best_cut(work: _Work, start: int, end: int) -> int:
     bits, n, classes = _entropy(work, start, end)
     if classes < 2:
         return 0
-    costs, n_log_n, n_classes = work.costs, work.n_log_n, len(work.below) - 1
+    costs = work.costs
+    n_log_n = work.n_log_n
+    n_classes = len(work.below) - 1
     inside = range(U(start + 1), U(end))
     for boundary in inside:
         costs[boundary] = 0.0 if work.can_cut[boundary] else np.inf
     for label in range(n_classes + 1):
-        below, sign = work.below[label], 1.0 if label == n_classes else -1.0
-        low, high = below[start], below[end]
+        below = work.below[label]
+        sign = 1.0 if label == n_classes else -1.0
+        low = below[start]
+        high = below[end]
         for boundary in inside:
             costs[boundary] += sign * (n_log_n[below[boundary] - low] + n_log_n[high - below[boundary]])
-    cut, lowest = 0, np.inf
+    cut = 0
+    lowest = np.inf
     for boundary in inside:
         if costs[boundary] < lowest - _TIE:
-            cut, lowest = Signed(boundary), costs[boundary]
+            cut = Signed(boundary)
+            lowest = costs[boundary]
     if not cut:
         return 0
     left_bits, n_left, left_classes = _entropy(work, start, cut)
@@ -99,14 +107,17 @@ def _cut_gene(order: Array, y: Ints, counts: Ints, work: _Work) -> float:
     size = _line_up(order, y, counts, work)
     fill(work.is_cut, 0)
     bits, n, _ = _entropy(work, 0, size)
-    start, end = 0, size
+    start = 0
+    end = size
     while start < size:  # split the leftmost open bin until it stays whole, then go on to the next
         cut = _best_cut(work, start, end)
         if cut:
-            work.is_cut[cut], end = 1, cut
+            work.is_cut[cut] = 1
+            end = cut
             continue
         bits -= _entropy(work, start, end)[0]
-        start, end = end, end + 1
+        start = end
+        end = end + 1
         while end < size and not work.is_cut[end]:
             end += 1
     return bits / n
@@ -125,7 +136,8 @@ def information_gains(order: Array, y: Ints, counts: Ints, members: Members) -> 
 def cut_points(order: Array, values: Floats, genes: Ints, y: Ints, counts: Ints, members: Members) -> Floats:
     """Genes x cuts, rising. A gene with fewer cuts than the widest has infinity in their place."""
     work = _workspace(len(y), members)
-    cuts, widest = matrix(len(genes), len(members.y)), 0
+    cuts = matrix(len(genes), len(members.y))
+    widest = 0
     for row, gene in enumerate(genes):
         _cut_gene(order[gene], y, counts, work)
         fill(cuts[row], np.inf)

@@ -13,7 +13,8 @@ _ZERO = 1e-12  # likewise for any score
 
 def direction_ratios(training: Training, direction: str, positive: int) -> Floats:
     """The F-ratios, with -inf for the genes that a direction rules out."""
-    ratios, means = training.moments.f_ratios, training.moments.class_means
+    ratios = training.moments.f_ratios
+    means = training.moments.class_means
     if direction == "all":
         return ratios
     higher = means[positive] > means[1 - positive]
@@ -32,7 +33,8 @@ def _rounded(score: float) -> float:
 @arrayless_helper
 def _nth_largest(values: Floats, n: int) -> float:
     """Quickselect, from 0, without branches on the values. It reorders them."""
-    start, end = 0, len(values)
+    start = 0
+    end = len(values)
     while True:
         pivot = values[(start + end) // 2]
         above = _move_forward(values, start, end, pivot)
@@ -48,7 +50,8 @@ def _nth_largest(values: Floats, n: int) -> float:
 def _move_forward(values: Floats, start: int, end: int, bound: float) -> int:
     for place in range(U(start), U(end)):
         value = values[place]
-        values[place], values[U(start)] = values[U(start)], value
+        values[place] = values[U(start)]
+        values[U(start)] = value
         start += value > bound
     return start
 
@@ -58,7 +61,8 @@ def _lower_bound(scores: Floats, ratios: Floats, count: int) -> float:
     """A score that `count` usable genes reach, and few more do: the count-th largest among the maxima of blocks."""
     maxima = vector(min(4 * count, len(scores)))
     for start in range(0, len(scores), len(maxima)):
-        block, usable = scores[start : start + len(maxima)], ratios[start : start + len(maxima)]
+        block = scores[start : start + len(maxima)]
+        usable = ratios[start : start + len(maxima)]
         for place in range(len(block)):
             maxima[place] = max(maxima[place], block[place] if usable[place] >= 0 else 0.0)
     return _nth_largest(maxima, min(count, len(maxima)) - 1) * (1 - 1e-9) - _ZERO
@@ -67,22 +71,27 @@ def _lower_bound(scores: Floats, ratios: Floats, count: int) -> float:
 @helper
 def _sorted_places(first: Floats, second: Floats, size: int) -> Ints:
     """A stable merge sort, falling by the first key and then by the second."""
-    places, merged = integers(size), integers(size)
+    places = integers(size)
+    merged = integers(size)
     for place in range(size):
         places[place] = place
     width = 1
     while width < size:
         for start in range(0, size, 2 * width):
-            left, middle = start, min(start + width, size)
-            right, end = middle, min(start + 2 * width, size)
+            left = start
+            middle = min(start + width, size)
+            right = middle
+            end = min(start + 2 * width, size)
             for out in range(start, end):
-                a, b = places[min(left, size - 1)], places[min(right, size - 1)]
+                a = places[min(left, size - 1)]
+                b = places[min(right, size - 1)]
                 ahead = (first[b] > first[a]) | ((first[b] == first[a]) & (second[b] > second[a]))
                 take_right = (left == middle) | ((right < end) & ahead)
                 merged[out] = b if take_right else a
                 right += take_right
                 left += not take_right
-        places, merged, width = merged, places, 2 * width
+        places, merged = merged, places
+        width *= 2
     return places
 
 
@@ -90,14 +99,17 @@ def _sorted_places(first: Floats, second: Floats, size: int) -> Ints:
 def top_genes(scores: Floats, ratios: Floats, count: int) -> Ints:
     """The best `count` genes whose F-ratio is not -inf. Ties go to the higher F-ratio, then to the earlier gene."""
     bound = _lower_bound(scores, ratios, count)
-    shortlist, size = np.empty(len(scores), np.int64), 0
+    shortlist = np.empty(len(scores), np.int64)
+    size = 0
     for gene in range(len(scores)):
         if scores[gene] >= bound and ratios[gene] >= 0:
             shortlist[size] = gene
             size += 1
-    first, second = vector(size), vector(size)
+    first = vector(size)
+    second = vector(size)
     for place in range(size):
-        first[place], second[place] = _rounded(scores[shortlist[place]]), _rounded(ratios[shortlist[place]])
+        first[place] = _rounded(scores[shortlist[place]])
+        second[place] = _rounded(ratios[shortlist[place]])
     genes = _sorted_places(first, second, size)[:count]
     for place in range(len(genes)):
         genes[place] = shortlist[genes[place]]

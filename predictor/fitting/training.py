@@ -77,13 +77,21 @@ class Training:
 
 @kernel_keeping_gil
 def _members(y: Ints, counts: Ints, n_classes: int, balanced: bool) -> Members:
-    starts, sizes, weights, priors = integers(n_classes + 1), vector(n_classes), vector(n_classes), vector(n_classes)
-    samples, classes, drawn = integers(len(y)), integers(len(y)), vector(len(y))
-    size, n = 0, 0.0
+    starts = integers(n_classes + 1)
+    sizes = vector(n_classes)
+    weights = vector(n_classes)
+    priors = vector(n_classes)
+    samples = integers(len(y))
+    classes = integers(len(y))
+    drawn = vector(len(y))
+    size = 0
+    n = 0.0
     for label in range(n_classes):
         for sample in range(len(y)):
             if counts[sample] and y[sample] == label:
-                samples[size], classes[size], drawn[size] = sample, label, counts[sample]
+                samples[size] = sample
+                classes[size] = label
+                drawn[size] = counts[sample]
                 sizes[label] += counts[sample]
                 size += 1
         starts[label + 1] = size
@@ -100,7 +108,8 @@ def moments(values: Floats, members: Members, rows: Ints) -> Moments:
 
     Taking the held-out rows off totals would be quicker, but would leave their rounding residue behind to break ties.
     """
-    n_classes, n_genes = len(members.sizes), values.shape[1]
+    n_classes = len(members.sizes)
+    n_genes = values.shape[1]
     result = Moments(
         matrix(n_classes, n_genes), matrix(n_classes, n_genes), vector(n_genes), vector(n_genes), vector(n_genes)
     )
@@ -120,8 +129,11 @@ def _row(values: Floats, members: Members, rows: Ints, member: int, end: int) ->
 @arrayless_helper
 def _class_moments(values: Floats, members: Members, rows: Ints, label: int, genes: Any, out: Moments) -> None:
     """Sums are taken about the class's first sample, so they do not cancel, and are exactly 0 for a constant gene."""
-    first, end = members.starts[label], members.starts[label + 1]
-    origin, sums, squares = values[rows[first]], out.class_means[label], out.squares[label]
+    first = members.starts[label]
+    end = members.starts[label + 1]
+    origin = values[rows[first]]
+    sums = out.class_means[label]
+    squares = out.squares[label]
     for member in range(first + 1, end, 4):
         row_a, count_a = _row(values, members, rows, member, end)
         row_b, count_b = _row(values, members, rows, member + 1, end)
@@ -141,8 +153,11 @@ def _class_moments(values: Floats, members: Members, rows: Ints, label: int, gen
 
 @arrayless_helper
 def _pool(members: Members, genes: Any, out: Moments) -> None:
-    n_classes, class_means, means = len(members.sizes), out.class_means, out.means
-    within, between = out.variances, out.f_ratios
+    n_classes = len(members.sizes)
+    class_means = out.class_means
+    means = out.means
+    within = out.variances
+    between = out.f_ratios
     for gene in range(genes[0], genes[1]):
         means[gene] = class_means[0, gene]
     for label in range(1, n_classes):

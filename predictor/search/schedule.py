@@ -18,7 +18,9 @@ from predictor.options import Options
 from predictor.scoring.errors import sample_weights
 from predictor.search.splits import Resampler
 
-_OUTER, _INNER, _THINNING = 1, 2, 4  # streams of random numbers
+_OUTER = 1  # streams of random numbers
+_INNER = 2
+_THINNING = 4
 
 Split = tuple[Ints, Ints]  # how often each sample is drawn, and the samples that are held out
 

@@ -43,7 +43,8 @@ class Tally:
     def standing(self, round_: int) -> rules.Standing:
         """How the candidates did in one round's inner loop."""
         sizes = np.bincount(self.y[self.schedule.inside[round_]], minlength=self.n_classes)
-        errors, smooth = self.losses[round_, 0], self.losses[round_, -1]
+        errors = self.losses[round_, 0]
+        smooth = self.losses[round_, -1]
         if self.options.inner_scheme.is_bootstrap:
             apparent = by_metric(self.details[f"{round_}/wrong"], sizes, self.balanced)
             by_chance = sizes @ (1 - self.details[f"{round_}/called"] / sizes.sum()) / sizes.sum()

@@ -30,21 +30,21 @@ def is_compiled() -> bool:
 
 def compile_kernels() -> None:
     """Run every kernel once, on a tiny study."""
-    values = np.random.default_rng(0).normal(size=(8, 6)) + np.arange(8)[:, None] // 4 * 5
-    gappy = np.where(np.eye(8, 6), np.nan, values)
+    values = np.random.default_rng(0).normal(size=(8, 120)) + np.arange(8)[:, None] // 4 * 5
+    gappy = np.where(np.eye(*values.shape), np.nan, values)
     rankers = tuple(name for name in RANKERS if name != "given")
     options = Options(
         preset="figs",
         rankers=rankers,
         classifiers=tuple(CLASSIFIERS),
-        sizes=(2,),
+        sizes=(2, 50),
         inner="kfold",
         folds=2,
         repeats=1,
         outer_folds=2,
     )
     for matrix in (values, gappy):
-        dataset = Dataset(matrix, tuple("abcdef"), tuple("12345678"), tuple("xxxxyyyy"))
+        dataset = Dataset(matrix, tuple(map(str, range(values.shape[1]))), tuple("12345678"), tuple("xxxxyyyy"))
         result = search(dataset, options, threads=1)
     for candidate in {candidate.classifier: candidate for candidate in reversed(result.candidates)}.values():
         model = fit_model(dataset, options, candidate)

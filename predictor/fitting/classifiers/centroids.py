@@ -23,14 +23,16 @@ def nearest_centroid(
 
     Expanding the squares about the overall mean leaves a linear rule: the term in x^2 is the same for every class.
     """
-    weights, intercepts = matrix(len(priors), len(moments.means)), vector(len(priors))
+    weights = matrix(len(priors), len(moments.means))
+    intercepts = vector(len(priors))
     for step, size in enumerate(sizes):
         for label in range(len(priors)):
             # A gene right at the threshold must shrink to 0, whatever the rounding.
             margin = thresholds[step] * (1 + 1e-12) * np.sqrt(1 / members.sizes[label] - 1 / members.n)
             intercept = np.log(priors[label])
             for feature in range(size):
-                mean, deviation = moments.means[feature], np.sqrt(moments.variances[feature]) + s0
+                mean = moments.means[feature]
+                deviation = np.sqrt(moments.variances[feature]) + s0
                 shift = moments.class_means[label, feature] - mean
                 shrunk = np.copysign(max(abs(shift) - margin * deviation, 0.0), shift)
                 weights[label, feature] = shrunk / deviation**2 if deviation else 0.0

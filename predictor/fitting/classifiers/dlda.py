@@ -9,7 +9,8 @@ from predictor.fitting.features import Features
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> tuple[Floats, Floats]:
-    equal, unshrunk = np.ones(len(features.members.sizes)), np.zeros(len(sizes))
+    equal = np.ones(len(features.members.sizes))
+    unshrunk = np.zeros(len(sizes))
     return nearest_centroid(features.moments(), features.members, equal, 0.0, unshrunk, features.query, sizes, out)
 
 

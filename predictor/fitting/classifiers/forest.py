@@ -21,7 +21,8 @@ class Bootstraps(NamedTuple):
 
 def bootstraps(training: Training) -> Bootstraps:
     """Drawn once, for all the forests of a split. Balanced draws take the same number from every class."""
-    members, random = training.members, np.random.default_rng(training.settings.seed)
+    members = training.members
+    random = np.random.default_rng(training.settings.seed)
     seeds = random.integers(2**64, size=TREES, dtype=np.uint64)
     pool = np.repeat(np.arange(len(members.y)), members.counts.astype(np.int64))
     pools = [pool[members.y[pool] == k] for k in range(len(members.sizes))] if training.settings.balanced else [pool]
@@ -32,7 +33,8 @@ def bootstraps(training: Training) -> Bootstraps:
 
 
 def _columns(features: Features) -> trees.Columns:
-    values, members = np.ascontiguousarray(features.values.T), features.members
+    values = np.ascontiguousarray(features.values.T)
+    members = features.members
     return trees.columns(values, values[:, : len(members.y)].argsort(), members.y, len(members.sizes))
 
 
@@ -49,7 +51,8 @@ def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
 
 
 def _fit(features: Features) -> Parameters:
-    drawn, members = features.training.learn(bootstraps), features.members
+    drawn = features.training.learn(bootstraps)
+    members = features.members
     grown, roots = trees.grow(_columns(features), members.y, drawn.draws, drawn.seeds, len(members.sizes))
     links = {"features": grown[:, 0], "children": grown[:, 1]}
     return {name: column.astype(np.int64) for name, column in links.items()} | {
@@ -77,8 +80,10 @@ def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
 
 def _is_sound(parameters: Parameters, n_classes: int, n_features: int) -> bool:
     """Children must come after their parent, so that every walk ends at a leaf."""
-    features, children = parameters["features"], parameters["children"]
-    nodes, leaf = np.arange(len(features)), features < 0
+    features = parameters["features"]
+    children = parameters["children"]
+    nodes = np.arange(len(features))
+    leaf = features < 0
     return bool(
         np.isin(features, range(-1, n_features)).all()
         and np.isin(parameters["roots"], nodes).all()

@@ -23,7 +23,8 @@ def _fit(features: Features) -> Parameters:
 
 
 def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    out, labels = np.empty((1, len(query), n_classes)), parameters["labels"].astype(np.int64)
+    out = np.empty((1, len(query), n_classes))
+    labels = parameters["labels"].astype(np.int64)
     sizes = np.array([query.shape[1]])
     _score_sizes(parameters["values"], labels, parameters["counts"], parameters["weights"], query, sizes, out)
     return out[0]
@@ -54,19 +55,28 @@ def _score_sizes(
 def _vote(distances: Floats, y: Ints, counts: Floats, weights: Floats, shares: Floats) -> None:
     """Equally near members are taken in class order."""
     fill(shares, 0.0)
-    seats, cast, last, reached = float(NEIGHBOURS), 0.0, -1, -1.0
+    seats = float(NEIGHBOURS)
+    cast = 0.0
+    last = -1
+    reached = -1.0
     while seats > 0:
-        nearest, lowest = -1, np.inf
+        nearest = -1
+        lowest = np.inf
         for member in range(len(distances)):
             distance = distances[member]
             if distance < lowest and (distance > reached or (distance == reached and member > last)):
-                nearest, lowest = member, distance
+                nearest = member
+                lowest = distance
         if nearest < 0:
             break
-        label, taken = y[nearest], min(counts[nearest], seats)
+        label = y[nearest]
+        taken = min(counts[nearest], seats)
         vote = taken * weights[label] + (_TIE_BREAK * seats if shares[label] == 0 else 0.0)
         shares[label] += vote
-        seats, cast, last, reached = seats - taken, cast + vote, nearest, lowest
+        seats -= taken
+        cast += vote
+        last = nearest
+        reached = lowest
     for label in range(len(shares)):
         shares[label] = shares[label] / cast if cast else 0.0
 

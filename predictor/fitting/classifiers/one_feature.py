@@ -20,15 +20,19 @@ def vote_on_one_feature(values: Floats, ranking: Ints, y: Ints, draws_by_member:
 def _majorities(values: Floats, ranking: Ints, y: Ints, draws: Array, n_classes: int) -> tuple[Floats, Array]:
     """The distinct values, and for each the class that it has in each tree (-1 where the tree did not draw it)."""
     n_members, n_trees = draws.shape
-    levels, labels = vector(n_members), np.empty((n_members, n_trees), np.int8)
-    counts, n_levels = np.zeros((n_classes + 1, n_trees), np.int32), 0
+    levels = vector(n_members)
+    labels = np.empty((n_members, n_trees), np.int8)
+    counts = np.zeros((n_classes + 1, n_trees), np.int32)
+    n_levels = 0
     for place, member in enumerate(ranking):
         own = counts[y[member]]
         for tree in range(n_trees):
             own[tree] += draws[member, tree]
         if place + 1 < n_members and values[ranking[place + 1]] == values[member]:
             continue
-        levels[n_levels], winners, most = values[member], labels[n_levels], counts[n_classes]
+        levels[n_levels] = values[member]
+        winners = labels[n_levels]
+        most = counts[n_classes]
         fill(winners, -1)
         for label in range(n_classes):
             drawn = counts[label]
@@ -49,12 +53,15 @@ def _vote(values: Floats, ranking: Ints, y: Ints, draws: Array, out: Floats) -> 
         right = 0
         for level in levels:
             right += level < value
-        left, undecided = right - 1, 1
+        left = right - 1
+        undecided = 1
         fill(calls, -1)
         while undecided:  # walk outwards, nearest value first
             go_left = right == len(levels) or (left >= 0 and value <= (levels[left] + levels[right]) / 2)
             offered = labels[left if go_left else right]
-            left, right, undecided = left - go_left, right + (not go_left), 0
+            left -= go_left
+            right += not go_left
+            undecided = 0
             for tree in range(len(calls)):
                 calls[tree] = offered[tree] if calls[tree] < 0 else calls[tree]
                 undecided |= calls[tree] < 0

@@ -53,7 +53,8 @@ def _sweep(features: Features, sizes: Ints, out: Floats) -> tuple[Floats, Ints, 
 
 
 def _fit(features: Features) -> Parameters:
-    n_features, data = features.values.shape[1], features.standardised()
+    n_features = features.values.shape[1]
+    data = features.standardised()
     units, labels, lead = _sweep(features, np.array([n_features]), np.empty((1, 0, len(features.members.sizes))))
     return {
         "centres": data.centres,
@@ -65,7 +66,8 @@ def _fit(features: Features) -> Parameters:
 
 
 def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    out, rows = np.empty((len(query), n_classes)), (query - parameters["centres"]) * parameters["factors"]
+    out = np.empty((len(query), n_classes))
+    rows = (query - parameters["centres"]) * parameters["factors"]
     labels = parameters["labels"].astype(np.int64)
     _score_rows(parameters["units"], labels, float(parameters["lead"]), rows, query.shape[1], out)
     return out
@@ -79,7 +81,9 @@ def _is_sound(parameters: Parameters, n_classes: int, n_features: int) -> bool:
 def _fit_and_score(
     data: Standardised, members: Members, weights: Floats, sizes: Ints, out: Floats
 ) -> tuple[Floats, Ints, float]:
-    n_units, n_members, width = weights.shape[1], len(members.y), data.rows.shape[1]
+    n_units = weights.shape[1]
+    n_members = len(members.y)
+    width = data.rows.shape[1]
     som = _Map(
         matrix(n_units, width),
         integers(n_units),
@@ -91,10 +95,12 @@ def _fit_and_score(
         vector(n_members),
         integers(n_members + 1),
     )
-    start, lead = _starting_homes(data.columns[0], members, n_units), 1.0
+    start = _starting_homes(data.columns[0], members, n_units)
+    lead = 1.0
     for step, size in enumerate(sizes):
         for member in range(n_members):
-            som.homes[member], som.counted[member] = start[member], n_units
+            som.homes[member] = start[member]
+            som.counted[member] = n_units
         for unit in range(n_units):
             som.masses[unit] = 0.0
             fill(som.sums[unit], 0.0)
@@ -110,10 +116,13 @@ def _fit_and_score(
 
 @helper
 def _starting_homes(values: Floats, members: Members, n_units: int) -> Ints:
-    homes, earlier = integers(len(members.y)), 0.0
+    homes = integers(len(members.y))
+    earlier = 0.0
     for label in range(len(members.sizes)):
-        first, end = members.starts[label], members.starts[label + 1]
-        peers, counts = values[first:end], members.counts[first:end]
+        first = members.starts[label]
+        end = members.starts[label + 1]
+        peers = values[first:end]
+        counts = members.counts[first:end]
         for member in range(first, end):
             twice_below = 0
             for peer in range(len(peers)):
@@ -131,7 +140,8 @@ def _update_sums(som: _Map, rows: Floats, counts: Floats, width: int) -> None:
         som.moved[U(n_moved)] = member
         n_moved += som.homes[member] != som.counted[member]
     for member in som.moved[:n_moved]:
-        old, new = U(som.counted[member]), U(som.homes[member])
+        old = U(som.counted[member])
+        new = U(som.homes[member])
         som.counted[member] = new
         som.masses[old] -= counts[member]
         som.masses[new] += counts[member]
@@ -173,12 +183,14 @@ def _find_homes(som: _Map, columns: Floats, size: int) -> None:
             store(som.closeness, (unit, column), offset)
     add_product(som.closeness, som.units, columns, Signed(0), size, width)
     for column in range(0, width, WIDTH):
-        best, homes = load(som.closeness, (0, column)), spread(0.0)
+        best = load(som.closeness, (0, column))
+        homes = spread(0.0)
         for unit in range(1, n_units):
             # Units that coincide on paper differ by rounding, so a later one must be clearly nearer.
             closeness = load(som.closeness, (unit, column))
             bar = best + spread(_TIE)
-            best, homes = if_greater(closeness, bar, closeness, best), if_greater(closeness, bar, spread(unit), homes)
+            best = if_greater(closeness, bar, closeness, best)
+            homes = if_greater(closeness, bar, spread(unit), homes)
         store(som.homes, column, homes)
 
 
@@ -199,7 +211,8 @@ def _typical_lead(som: _Map, members: Members) -> float:
     """How much closer the members are to their own unit than to the nearest one with another label."""
     lead = 0.0
     for member in range(len(members.y)):
-        home, rival = int(som.homes[member]), -np.inf
+        home = int(som.homes[member])
+        rival = -np.inf
         for unit in range(len(som.labels)):
             other = (som.labels[unit] >= 0) & (som.labels[unit] != som.labels[home])
             rival = max(rival, som.closeness[unit, member] if other else -np.inf)
@@ -210,7 +223,8 @@ def _typical_lead(som: _Map, members: Members) -> float:
 @kernel
 def _score_rows(units: Floats, labels: Ints, lead: float, rows: Floats, size: int, out: Floats) -> None:
     for row in range(len(out)):
-        scores, lowest = out[row], 0.0
+        scores = out[row]
+        lowest = 0.0
         fill(scores, -np.inf)
         for unit in range(len(units)):
             if labels[unit] >= 0:
@@ -218,7 +232,8 @@ def _score_rows(units: Floats, labels: Ints, lead: float, rows: Floats, size: in
                 for feature in range(size):
                     distance += (rows[row, feature] - units[unit, feature]) ** 2
                 score = -distance / (2 * lead)
-                scores[labels[unit]], lowest = max(scores[labels[unit]], score), min(lowest, score)
+                scores[labels[unit]] = max(scores[labels[unit]], score)
+                lowest = min(lowest, score)
         for label in range(len(scores)):  # a class without a unit comes last
             scores[label] = max(scores[label], lowest - 1)
 

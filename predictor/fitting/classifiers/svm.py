@@ -53,7 +53,9 @@ def _sweep(radial: bool, features: Features, sizes: Ints, out: Floats) -> _Machi
 
 
 def _fit(radial: bool, features: Features) -> Parameters:
-    data, members, n_features = features.standardised(), features.members, features.values.shape[1]
+    data = features.standardised()
+    members = features.members
+    n_features = features.values.shape[1]
     machines = _sweep(radial, features, np.array([n_features]), np.empty((1, 0, len(members.sizes))))
     support = np.flatnonzero(machines.coefficients.any(axis=0))
     return machines._asdict() | {
@@ -66,7 +68,8 @@ def _fit(radial: bool, features: Features) -> Parameters:
 
 
 def _score(radial: bool, parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    vectors, out = parameters["vectors"], np.empty((len(query), n_classes))
+    vectors = parameters["vectors"]
+    out = np.empty((len(query), n_classes))
     rows = np.concatenate([vectors, (query - parameters["centres"]) * parameters["factors"]])
     columns = np.ascontiguousarray(np.pad(vectors.T, ((0, 0), (0, -len(vectors) % WIDTH))))
     machines = _Machines(*(parameters[name] for name in _Machines._fields))
@@ -115,7 +118,8 @@ def _fit_and_score(
 
 @kernel
 def _score_saved(rows: Floats, columns: Floats, y: Ints, machines: _Machines, radial: bool, out: Floats) -> None:
-    (size, width), norms = columns.shape, vector(len(rows))
+    (size, width) = columns.shape
+    norms = vector(len(rows))
     kernels = matrix(len(rows), width)
     add_product(kernels, rows, columns, Signed(0), size, width)
     if radial:
@@ -159,9 +163,11 @@ def _fit_machine(
     for place, member in enumerate(chosen):
         cost = members.counts[member] * members.weights[members.y[member]]  # a duplicate doubles the bound
         if place < n_first:
-            problem.upper[place], problem.errors[place] = cost, 1.0
+            problem.upper[place] = cost
+            problem.errors[place] = 1.0
         else:
-            problem.lower[place], problem.errors[place] = -cost, -1.0
+            problem.lower[place] = -cost
+            problem.errors[place] = -1.0
         problem.diagonal[place] = kernels[place, place]
     for place in range(width):
         _set_weight(problem, place, 0.0)
@@ -220,17 +226,24 @@ def _greater(left: Any, right: Any) -> Any:
 @arrayless_helper
 def _solve(kernels: Floats, problem: _Problem, tolerance: float) -> None:
     """Move weight from one member to another until no pair's errors differ by more than the tolerance."""
-    errors, diagonal, width = problem.errors, problem.diagonal, len(problem.errors)
-    rising, falling, moved = U(0), U(0), 0.0
+    errors = problem.errors
+    diagonal = problem.diagonal
+    width = len(problem.errors)
+    rising = U(0)
+    falling = U(0)
+    moved = 0.0
     for _ in range(_MOST_STEPS):
         # Apply the last move, and find the highest error that can rise and the lowest that can fall.
-        high, low = spread(-np.inf), spread(np.inf)
+        high = spread(-np.inf)
+        low = spread(np.inf)
         for start in range(0, width, WIDTH):
             change = load(kernels, (falling, start)) - load(kernels, (rising, start))
             error = multiply_add(spread(moved), change, load(errors, start))
             store(errors, start, error)
-            up, down = error + load(problem.stuck_up, start), error + load(problem.stuck_down, start)
-            high, low = _greater(tagged(up, start), high), if_greater(low, down, down, low)
+            up = error + load(problem.stuck_up, start)
+            down = error + load(problem.stuck_down, start)
+            high = _greater(tagged(up, start), high)
+            low = if_greater(low, down, down, low)
         highest = largest(high)
         if highest + largest(spread(0.0) - low) < tolerance:
             return
@@ -252,8 +265,10 @@ def _solve(kernels: Floats, problem: _Problem, tolerance: float) -> None:
 @inlined
 def _move(problem: _Problem, rising: int, falling: int, product: float) -> float:
     curvature = max(problem.diagonal[rising] + problem.diagonal[falling] - 2 * product, _FLAT)
-    up, down = problem.weights[rising], problem.weights[falling]
-    room_up, room_down = problem.upper[rising] - up, down - problem.lower[falling]
+    up = problem.weights[rising]
+    down = problem.weights[falling]
+    room_up = problem.upper[rising] - up
+    room_down = down - problem.lower[falling]
     moved = min((problem.errors[rising] - problem.errors[falling]) / curvature, room_up, room_down)
     _set_weight(problem, rising, problem.upper[rising] if room_up - moved < _FLAT else up + moved)
     _set_weight(problem, falling, problem.lower[falling] if room_down - moved < _FLAT else down - moved)
@@ -263,12 +278,17 @@ def _move(problem: _Problem, rising: int, falling: int, product: float) -> float
 @arrayless_helper
 def _intercept(problem: _Problem, size: int) -> float:
     """The mean error of the members on the margin or, with none there, the middle of the allowed range."""
-    errors, n_free, high, low = 0.0, 0, -np.inf, np.inf
+    errors = 0.0
+    n_free = 0
+    high = -np.inf
+    low = np.inf
     for place in range(size):
         error = problem.errors[place]
-        high, low = max(high, error + problem.stuck_up[place]), min(low, error + problem.stuck_down[place])
+        high = max(high, error + problem.stuck_up[place])
+        low = min(low, error + problem.stuck_down[place])
         if problem.stuck_up[place] == problem.stuck_down[place]:
-            errors, n_free = errors + error, n_free + 1
+            errors += error
+            n_free += 1
     return errors / n_free if n_free else (high + low) / 2
 
 
@@ -276,7 +296,8 @@ def _intercept(problem: _Problem, size: int) -> float:
 def _score_rows(kernels: Floats, y: Ints, machines: _Machines, out: Floats) -> None:
     """A class scores half its worst decision. The winner of the vote is lifted to the top if it is not there."""
     n_classes = len(machines.intercepts)
-    sums, votes = matrix(n_classes, n_classes), vector(n_classes)
+    sums = matrix(n_classes, n_classes)
+    votes = vector(n_classes)
     for row in range(len(out)):
         scores = out[row]
         fill(scores, np.inf)
@@ -291,8 +312,10 @@ def _score_rows(kernels: Floats, y: Ints, machines: _Machines, out: Floats) -> N
                 decision = sums[second, first] + sums[first, second] + machines.intercepts[first, second]
                 votes[first if decision >= 0 else second] += 1
                 half = decision / (2 * machines.leads[first, second])
-                scores[first], scores[second] = min(scores[first], half), min(scores[second], -half)
-        winner, top = first_largest(votes), first_largest(scores)
+                scores[first] = min(scores[first], half)
+                scores[second] = min(scores[second], -half)
+        winner = first_largest(votes)
+        top = first_largest(scores)
         if winner != top:
             scores[winner] = scores[top] + 1e-4
 
@@ -309,7 +332,9 @@ _SHAPES: dict[str, tuple[str, ...]] = {
 
 
 def _classifier(radial: bool) -> Classifier:
-    sweep, fit, score = partial(_sweep, radial), partial(_fit, radial), partial(_score, radial)
+    sweep = partial(_sweep, radial)
+    fit = partial(_fit, radial)
+    score = partial(_score, radial)
     return Classifier(sweep=sweep, fit=fit, score=score, shapes=_SHAPES, is_sound=_is_sound)
 
 

@@ -43,18 +43,23 @@ class _Work(NamedTuple):
 
 @kernel
 def columns(values: Floats, ranking: Ints, y: Ints, n_classes: int) -> Columns:
-    runs, n_runs = np.empty((len(y), len(values)), np.uint32), integers(len(values))
+    runs = np.empty((len(y), len(values)), np.uint32)
+    n_runs = integers(len(values))
     for feature in range(len(values)):
-        order, start, previous = ranking[feature], 0, -1
+        order = ranking[feature]
+        start = 0
+        previous = -1
         while start < len(y):
-            end, label = start + 1, y[order[start]]
+            end = start + 1
+            label = y[order[start]]
             while end < len(y) and values[feature, order[end]] == values[feature, order[start]]:
                 label = label if y[order[end]] == label else -1
                 end += 1
             n_runs[feature] += label < 0 or label != previous
             for place in range(start, end):
                 runs[order[place], feature] = ((n_runs[feature] - 1) * n_classes + y[order[place]]) * WIDTH
-            start, previous = end, label
+            start = end
+            previous = label
     return Columns(values, runs, n_runs)
 
 
@@ -86,7 +91,9 @@ def _workspace(data: Columns, n_classes: int) -> _Work:
 def vote(data: Columns, y: Ints, draws: Array, seeds: Array, leads: Floats, size: int, votes: Floats) -> None:
     """Each query's shares of the vote, on the first `size` features. A vote stops once it is decided."""
     n_open, n_classes = votes.shape
-    work, no_nodes, undecided = _workspace(data, n_classes), matrix(0, 3), integers(n_open)
+    work = _workspace(data, n_classes)
+    no_nodes = matrix(0, 3)
+    undecided = integers(n_open)
     for query in range(n_open):
         undecided[query] = query
         fill(votes[query], 0.0)
@@ -104,7 +111,8 @@ def vote(data: Columns, y: Ints, draws: Array, seeds: Array, leads: Floats, size
 def _close_decided(votes: Floats, undecided: Ints, n_open: int, cast: int, lead: float) -> int:
     still_open = 0
     for query in undecided[:n_open]:
-        leader, second = first_largest(votes[query]), 0.0
+        leader = first_largest(votes[query])
+        second = 0.0
         for label in range(votes.shape[1]):
             second = max(second, votes[query, label] if label != leader else 0.0)
         if votes[query, leader] - second <= lead:
@@ -119,8 +127,11 @@ def _close_decided(votes: Floats, undecided: Ints, n_open: int, cast: int, lead:
 @kernel
 def grow(data: Columns, y: Ints, draws: Array, seeds: Array, n_classes: int) -> tuple[Floats, Ints]:
     """Whole trees, and the row of each root. A row is feature, left child, threshold; a leaf's is -1, class, 0."""
-    work, no_votes = _workspace(data, n_classes), matrix(0, n_classes)
-    nodes, roots, used = matrix(2 * len(y) * len(seeds), 3), integers(len(seeds)), Signed(0)
+    work = _workspace(data, n_classes)
+    no_votes = matrix(0, n_classes)
+    nodes = matrix(2 * len(y) * len(seeds), 3)
+    roots = integers(len(seeds))
+    used = Signed(0)
     for tree in range(len(seeds)):
         roots[tree] = used
         used = _grow_tree(data, y, draws[tree], seeds[tree], len(data.values), Signed(0), work, no_votes, nodes, used)
@@ -141,7 +152,10 @@ def _grow_tree(
     root: int,
 ) -> int:
     """Write the whole tree from row `root` on, or if that is -1 vote for the queries. Returns the next free row."""
-    n_drawn, classes, free, whole = U(0), U(0), root + 1, root >= 0
+    n_drawn = U(0)
+    classes = U(0)
+    free = root + 1
+    whole = root >= 0
     for member in range(len(y)):
         work.members[n_drawn] = member
         n_drawn += U(draws[member] > 0)
@@ -150,8 +164,15 @@ def _grow_tree(
     while depth:
         depth -= 1
         node = work.stack[depth]
-        start, end, first, last, seed, row, classes = node[0], node[1], node[2], node[3], node[4], node[5], node[6]
-        members, queries = work.members[start:end], work.queries[first:last]
+        start = node[0]
+        end = node[1]
+        first = node[2]
+        last = node[3]
+        seed = node[4]
+        row = node[5]
+        classes = node[6]
+        members = work.members[start:end]
+        queries = work.queries[first:last]
         pure = not classes & (classes - U(1))
         feature, bound = (-1, 0) if pure else _best_split(data, y, draws, members, seed, size, work)
         if feature < 0:
@@ -159,12 +180,16 @@ def _grow_tree(
             for query in queries:
                 votes[query - U(len(y)), U(label)] += 1
             if whole:
-                nodes[row, 0], nodes[row, 1] = -1, label
+                nodes[row, 0] = -1
+                nodes[row, 1] = label
             continue
         n_left, threshold, left, right = _split_members(members, data, y, U(feature), bound)
-        middle, split = start + n_left, first + _split_queries(queries, data.values[feature], threshold)
+        middle = start + n_left
+        split = first + _split_queries(queries, data.values[feature], threshold)
         if whole:
-            nodes[row, 0], nodes[row, 1], nodes[row, 2] = feature, free, threshold
+            nodes[row, 0] = feature
+            nodes[row, 1] = free
+            nodes[row, 2] = threshold
         # A side that no query enters is pushed and at once overwritten, which is quicker than a branch.
         _push(work.stack, depth, (start, middle, first, split, _mix(seed ^ U(1)), U(free), left))
         depth += whole | (split > first)
@@ -201,7 +226,8 @@ def _best_split(
     best_feature = -1
     best_run = 0
     for start in range(0, n_tried, WIDTH):
-        tried, n_runs = work.tried[start : min(start + WIDTH, n_tried)], 0
+        tried = work.tried[start : min(start + WIDTH, n_tried)]
+        n_runs = 0
         for feature in tried:
             n_runs = max(n_runs, data.n_runs[feature])
         fill(work.totals, 0)
@@ -295,13 +321,20 @@ def _scan_two_classes(work: _Work, n_runs: int) -> tuple[Any, Any]:
 @inlined
 def _split_members(members: Array, data: Columns, y: Ints, feature: int, bound: int) -> tuple[int, float, int, int]:
     """Move the left side to the front. Returns its size, the threshold halfway between the sides, and their classes."""
-    n_left, below, above, left_classes, right_classes = U(0), -np.inf, np.inf, U(0), U(0)
+    n_left = U(0)
+    below = -np.inf
+    above = np.inf
+    left_classes = U(0)
+    right_classes = U(0)
     for place in range(len(members)):
         member = members[place]
-        left, value = U(data.runs[member, feature] < bound), data.values[feature, member]
-        members[place], members[n_left] = members[n_left], member
+        left = U(data.runs[member, feature] < bound)
+        value = data.values[feature, member]
+        members[place] = members[n_left]
+        members[n_left] = member
         n_left += left
-        below, above = max(below, value + _OUT_OF_REACH[left]), min(above, value - _OUT_OF_REACH[left ^ U(1)])
+        below = max(below, value + _OUT_OF_REACH[left])
+        above = min(above, value - _OUT_OF_REACH[left ^ U(1)])
         left_classes |= left << U(y[member])
         right_classes |= (left ^ U(1)) << U(y[member])
     return n_left, (below + above) / 2, left_classes, right_classes
@@ -312,6 +345,7 @@ def _split_queries(queries: Array, values: Floats, threshold: float) -> int:
     n_left = U(0)
     for place in range(len(queries)):
         query = queries[place]
-        queries[place], queries[n_left] = queries[n_left], query
+        queries[place] = queries[n_left]
+        queries[n_left] = query
         n_left += U(values[query] <= threshold)
     return n_left

@@ -13,13 +13,17 @@ def score(training: Training) -> Floats:
 
 
 def _against_rest(training: Training, label: int) -> Floats:
-    members, moments = training.members, training.moments
+    members = training.members
+    moments = training.moments
     rest = np.arange(len(members.sizes)) != label
-    n_own, n_rest = members.sizes[label], members.sizes[rest].sum()
-    sizes, means = members.sizes[rest, None], moments.class_means[rest]
+    n_own = members.sizes[label]
+    n_rest = members.sizes[rest].sum()
+    sizes = members.sizes[rest, None]
+    means = moments.class_means[rest]
     rest_mean = means[0] + (sizes * (means - means[0])).sum(axis=0) / n_rest
     rest_squares = (moments.squares[rest] + sizes * (means - rest_mean) ** 2).sum(axis=0)
-    own_squares, gap = moments.squares[label], moments.class_means[label] - rest_mean
+    own_squares = moments.squares[label]
+    gap = moments.class_means[label] - rest_mean
 
     distinct = np.diff(members.starts)
     if min(distinct[label], distinct[rest].sum()) > 1:

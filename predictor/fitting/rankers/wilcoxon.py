@@ -13,12 +13,16 @@ from predictor.fitting.jit import U, kernel, kernel_keeping_gil
 from predictor.fitting.training import Members, Training
 
 # Beyond these, a fresh scan is quicker than updating the sums of all samples, or the table for it is too large.
-_MOST_REMOVALS, _MOST_CLASSES = 4, 8
+_MOST_REMOVALS = 4
+_MOST_CLASSES = 8
 
 
 def score(training: Training) -> Floats:
-    expression, y, members = training.expression, training.y, training.members
-    n_classes, n_kept = len(members.sizes), len(members.samples)
+    expression = training.expression
+    y = training.y
+    members = training.members
+    n_classes = len(members.sizes)
+    n_kept = len(members.samples)
     can_update = members.n == n_kept < len(y) <= n_kept + _MOST_REMOVALS and n_classes <= _MOST_CLASSES
     if isinstance(expression, Filled) or not can_update:
         return _statistic(_scan(expression.order(), y, training.counts, n_classes), members)
@@ -34,14 +38,16 @@ def _scan(order: Array, y: Ints, counts: Ints, n_classes: int) -> Array:
     """Classes x genes sums, from each gene's sorted order."""
     n_genes, n_samples = order.shape
     sums = np.zeros((n_classes, n_genes), np.int32)
-    below, own = integers(n_samples), integers(n_samples)
+    below = integers(n_samples)
+    own = integers(n_samples)
     for gene in range(n_genes):
         # Going up gives each sample the weight below its value, and going down the weight above it.
         passed = lower = 0
         for place in range(n_samples):
             entry = order[gene, place]
             lower = passed if entry >= RISES else lower
-            below[place], own[place] = lower, counts[entry & SAMPLE]
+            below[place] = lower
+            own[place] = counts[entry & SAMPLE]
             passed += own[place]
         passed = higher = 0
         for place in range(n_samples - 1, -1, -1):
@@ -56,7 +62,8 @@ def _scan(order: Array, y: Ints, counts: Ints, n_classes: int) -> Array:
 def _signs(order: Array, y: Ints, n_classes: int) -> Array:
     """Samples x classes x genes: how many of the class lie above the sample, less how many lie below it."""
     n_genes, n_samples = order.shape
-    signs, lead = np.zeros((n_samples, n_classes, n_genes), np.int16), integers(n_classes)
+    signs = np.zeros((n_samples, n_classes, n_genes), np.int16)
+    lead = integers(n_classes)
     for gene in range(n_genes):
         fill(lead, 0)
         for label in y:
@@ -91,7 +98,8 @@ def _remove(all_sums: Array, signs: Array, values: Floats, y: Ints, counts: Ints
                 own[gene] += signs[removed, label, gene]
         for other in range(len(y)):  # a pair of removed samples has now left twice
             for gene in range(0 if counts[other] or other == removed else len(own)):
-                a, b = values[removed, gene], values[other, gene]
+                a = values[removed, gene]
+                b = values[other, gene]
                 own[gene] += np.int32(a > b) - np.int32(a < b)
     return sums
 
