@@ -37,17 +37,18 @@ def read_set(name: str) -> Dataset:
     return build_dataset(read_table(data_file(name)), Options())
 
 
-def subset(dataset: Dataset, keep: Array) -> Dataset:
-    def pick(names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name for name, kept in zip(names, keep, strict=True) if kept)
-
-    groups = pick(dataset.groups) if dataset.groups else None
-    return Dataset(dataset.values[keep], dataset.genes, pick(dataset.samples), pick(dataset.labels), groups)
-
-
 def generated(values: Floats, y: Ints, groups: tuple[str, ...] | None = None) -> Dataset:
     genes = tuple(f"g{gene:06}" for gene in range(values.shape[1]))
     return Dataset(values, genes, tuple(f"s{sample}" for sample in range(len(y))), tuple(f"c{k:02}" for k in y), groups)
+
+
+def weak_signal(n_samples: int, n_genes: int, n_classes: int = 2) -> Dataset:
+    """Log-scale noise, with 50 weakly informative genes for each class but the first."""
+    values = np.random.default_rng(1).normal(7, 1, (n_samples, n_genes))
+    y = np.arange(n_samples) % n_classes
+    for label in range(1, n_classes):
+        values[y == label, 50 * label : 50 * label + 50] += 0.5
+    return generated(values, y)
 
 
 def main_search(dataset: Dataset, options: Options) -> Result:
@@ -60,7 +61,7 @@ def scores(dataset: Dataset, result: Result, values: Floats, candidate: int | No
     """What the search's predictor makes of new samples that have the dataset's genes."""
     model = fit_model(dataset, result.options, result.candidates[result.saved if candidate is None else candidate])
     columns = np.searchsorted(dataset.genes, np.array(model.genes, str))
-    return model.scores(apply_transform(result.options.transform, values)[:, columns])
+    return model.scores((values if model.data_type else apply_transform(result.options.transform, values))[:, columns])
 
 
 def both_errors(wrong: Array, y: Ints) -> tuple[float, float]:

@@ -3,11 +3,10 @@
 import click
 import numpy as np
 
-from benchmarks.common import generated, heading, row
+from benchmarks.common import generated, heading, main_search, row
 from predictor.fitting.model import fit_model
 from predictor.options import Options
 from predictor.scoring.calibration import calibrate, probabilities
-from predictor.search import search
 
 PAIRS = [
     *((inner, outer) for inner in ("loo", "kfold", "bootstrap") for outer in ("loo", "kfold")),
@@ -18,7 +17,7 @@ PAIRS = [
 def _figures(options: Options, seed: int) -> list[float]:
     random = np.random.default_rng(seed)
     dataset = generated(random.normal(size=(40, 1000)), np.arange(40) // 20)
-    result = search(dataset, options)
+    result = main_search(dataset, options)
     model = fit_model(dataset, result.options, result.candidates[result.saved])
     shown = probabilities(model.scores(random.normal(size=(200, len(model.genes)))), calibrate(result, dataset))
     headline = result.headline()

@@ -8,8 +8,6 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 from predictor.dataset import Dataset
 
 
@@ -30,6 +28,7 @@ print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform 
 
 def prophet(*arguments: object, **environment: str) -> Usage:
     command = [sys.executable, "-Sc", _MEASURE, str(Path(sys.executable).with_name("prophet")), *map(str, arguments)]
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # an installed program has its bytecode
     start = time.perf_counter()
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
     if done.returncode:
@@ -52,5 +51,7 @@ def r_seconds(script: str, *arguments: object) -> float:
 def write_matrix(dataset: Dataset, path: Path) -> Path:
     with path.open("w") as file:
         file.write("\t".join(("#NAME", *dataset.samples)) + "\n" + "\t".join(("#CLASS", *dataset.labels)) + "\n")
-        pd.DataFrame(dataset.values.T.round(4), dataset.genes).to_csv(file, sep="\t", header=False)
+        line = "%s" + "\t%.4f" * len(dataset.samples) + "\n"
+        for gene, values in zip(dataset.genes, dataset.values.T, strict=True):
+            file.write(line % (gene, *values.tolist()))
     return path

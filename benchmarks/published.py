@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from benchmarks.common import heading, read_set, reference_table, row
+from benchmarks.common import heading, main_search, read_set, reference_table, row
 from predictor.options import Options
-from predictor.search import search
 
 TOP_200 = Options(
     preset="prophet",
@@ -22,8 +21,8 @@ def main() -> None:
     heading("Search errors, and the honest headline of `figs`", "Set", *columns, "Headline (95% interval)")
     for name, published in reference_table("published.tsv").iterrows():
         dataset = read_set(str(name))
-        figs = search(dataset, Options(preset="figs", transform="none"))
-        svm, dlda = search(dataset, TOP_200).search_errors
+        figs = main_search(dataset, Options(preset="figs", transform="none"))
+        svm, dlda = main_search(dataset, TOP_200).search_errors
         theirs = [published[key] for key in ("figs_best", "svm_linear_200", "dlda_200")]
         pairs = zip((figs.search_errors.min(), svm, dlda), theirs, strict=True)
         cells = [cell for ours, other in pairs for cell in (ours, "" if pd.isna(other) else f"{other:g}")]

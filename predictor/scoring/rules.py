@@ -16,6 +16,7 @@ _TIE = 1e-9  # losses closer than this differ only by rounding
 # rise in genes, up to a limit. It shrinks as chance does, with the root of the number of samples.
 HEAD_START = 0.08
 HEAD_START_GENES = 2000
+PANEL_HEAD_START = 1.0  # where the user has set a panel's size, a smaller one must be clearly better
 
 
 class Field(NamedTuple):
@@ -31,7 +32,8 @@ class Field(NamedTuple):
         sizes = np.array(options.sizes)
         # By the size asked for: the number that it collapsed to depends on held-out samples too.
         asked = sizes[np.searchsorted(sizes, n_genes).clip(max=len(sizes) - 1)]
-        return cls(n_genes, options.selection == "smooth", HEAD_START * np.log10(asked.clip(max=HEAD_START_GENES)))
+        head_start = PANEL_HEAD_START if options.panel_size else HEAD_START
+        return cls(n_genes, options.selection == "smooth", head_start * np.log10(asked.clip(max=HEAD_START_GENES)))
 
 
 class Standing(NamedTuple):

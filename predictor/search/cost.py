@@ -67,23 +67,36 @@ def _svm(shape: Shape, sizes: list[int]) -> float:
 
 
 def _ridge(shape: Shape, sizes: list[int]) -> float:
-    sides = [min(size * 1.4, shape.n) for size in sizes]  # of the matrix inverted, with its making allowed for
-    solving = sum(65_000 + shape.n * side * (12 + 0.045 * side) for side in sides)
-    return solving + shape.n * sizes[-1] * (4 + 0.02 * sides[-1]) + _centroids(shape, sizes)
+    sides = [min(size, shape.n) for size in sizes]  # of the matrix factored
+    solving = sum(50_000 + side**2 * (8 + 0.008 * shape.n) for side in sides)
+    return solving + shape.n * sizes[-1] * (1.5 + 0.007 * sides[-1]) + sum(sizes) * shape.n_classes**2
 
 
 def _forest(shape: Shape, sizes: list[int]) -> float:
     if sizes == [1]:
         return 30_000 + 12 * shape.n * shape.n_queries
-    growing = 1800 * shape.n**1.5 * (shape.n_classes / 2) ** 0.8 * min(0.35 + shape.n_queries / 15, 1)
+    growing = 1400 * shape.n**1.5 * (shape.n_classes / 2) ** 0.8 * min(0.35 + shape.n_queries / 15, 1)
     return growing * sum(0.65 + size**0.5 / 14 for size in sizes)
 
 
 def _elastic_net(shape: Shape, sizes: list[int]) -> float:
     rows = shape.n_classes if shape.n_classes > 2 else 1
-    steps = 100 * min(sizes[-1] / (shape.n * rows**0.5), 1) ** 0.7
-    descent = rows * (30_000 + 2 * shape.n * min(shape.n, sizes[-1]))
-    return steps * (shape.pass_cost * (0.4 + 0.35 * rows) + 3 * shape.n_genes + descent)
+    followed = min(sizes[-1] / (shape.n * rows**0.5), 1) ** 0.5  # of the path
+    shortlist = shape.n * min(shape.n + 100, shape.n_genes)
+    scans = 4 * (shape.pass_cost * (0.6 + 0.3 * rows) + 5 * shape.n_genes)
+    return 30_000 * len(sizes) + followed * (scans + 12 * shortlist + 16 * rows * (15_000 + 0.5 * shortlist))
+
+
+def _pairs(shape: Shape, sizes: list[int]) -> float:
+    shortlist = min(500, shape.n_genes)
+    choosing = 25 * shape.n_genes * (shape.n_classes - 1) + shape.n * shortlist * (18 + 0.015 * min(shape.n, shortlist))
+    return 700_000 + choosing + len(sizes) * (100_000 + 3000 * shape.n_queries * shape.n_classes)
+
+
+def _panel(shape: Shape, sizes: list[int]) -> float:
+    shortlist = min(max(100, 2 * sizes[-1]) + 20, shape.n_genes)
+    choosing = shortlist * (25 * shape.n + sizes[-1] * (0.25 * shortlist + 3 * shape.n_classes**2))
+    return 300_000 + 15 * shape.n_genes + choosing + 70_000 * len(sizes)
 
 
 _CLASSIFIERS: dict[str, Callable[[Shape, list[int]], float]] = {
@@ -94,4 +107,6 @@ _CLASSIFIERS: dict[str, Callable[[Shape, list[int]], float]] = {
     "ridge": _ridge,
     "forest": _forest,
     "elastic-net": _elastic_net,
+    "pairs": _pairs,
+    "panel": _panel,
 }

@@ -67,7 +67,7 @@ def test_the_saved_model_calls_as_the_search_does(classifier, kind, sizes, metri
         np.testing.assert_array_equal(saved[:1], loaded.scores(values[:1]))
         rounding = 1e-4 if classifier == "ridge" else 1e-6  # it solves in single precision
         np.testing.assert_allclose(saved, expected, atol=rounding, rtol=1e-6, err_msg=candidate.id)
-        if formula := model.formula():
+        if (formula := model.formula()) and classifier != "panel":  # a panel's formula is on its own logs
             by_hand = np.where(np.isnan(values), model.means, values) @ formula.weights.T + formula.intercepts
             np.testing.assert_allclose(by_hand, saved, atol=2e-4)
 

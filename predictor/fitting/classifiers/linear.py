@@ -35,13 +35,6 @@ def formula(parameters: Parameters, n_classes: int) -> Formula:
 
 
 @kernel
-def rescale_and_score(weights: Floats, intercepts: Floats, class_means: Floats, query: Floats, out: Floats) -> None:
-    """Put a rule on the common scale, in place, and score the queries by it."""
-    to_common_scale(weights, intercepts, class_means, weights.shape[1])
-    linear_scores(out, query, weights, intercepts, weights.shape[1])
-
-
-@kernel
 def _score(out: Floats, query: Floats, weights: Floats, intercepts: Floats) -> None:
     linear_scores(out, query, weights, intercepts, query.shape[1])
 
