@@ -19,9 +19,6 @@ class Assessment(NamedTuple):
         curve = next(iter(self.rocs.values()), None) if len(self.classes) == 2 else self.rocs.get(name)
         return curve.auc if curve else None
 
-    def of_search(self, outer: str | None) -> "Assessment":
-        return self
-
 
 def assess(
     calls: HeldOut, y: Ints, units: Ints, classes: tuple[str, ...], positive: str | None, allowed: Allowances = FIXED

@@ -10,7 +10,7 @@ import numpy as np
 
 from predictor.arrays import Floats, Ints
 from predictor.options import Options
-from predictor.result import Estimate, Result
+from predictor.result import Estimate
 from predictor.scoring.errors import sample_weights
 
 Z = 1.959964
@@ -45,10 +45,6 @@ def allowances(options: Options) -> Allowances:
     if not scheme.refits:
         return BOOTSTRAP
     return LEAVE_ONE_OUT if scheme.leaves_one_out else K_FOLD
-
-
-def design_inflation(result: Result) -> Allowances:
-    return allowances(result.options)
 
 
 class Evidence(NamedTuple):
