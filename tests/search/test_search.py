@@ -112,7 +112,10 @@ def test_the_632_plus_estimate_equals_a_plain_loop():
     expected += (min(left_out, gamma) - apparent) * 0.368 * 0.632 * rate / (1 - 0.368 * rate)
     result = search(dataset, options)
     assert result.search_errors[0] == pytest.approx(expected)
-    assert result.headline().estimate == pytest.approx(left_out)  # with one candidate, bbc has nothing to correct
+    # With one candidate there is no luck of selection to correct, and only the sharpening is left.
+    missed = np.ma.masked_invalid(wrong).mean(axis=0)
+    power = 1 + 2.5 * (1 - missed[y == 0].mean() - missed[y == 1].mean())
+    assert result.headline().estimate == pytest.approx((missed**power / (missed**power + (1 - missed) ** power)).mean())
 
 
 @pytest.mark.parametrize("preset", ["standard", "prophet", "figs"])
