@@ -2,15 +2,13 @@
 
 import re
 from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, islice
-from itertools import count as count_up
-from typing import NamedTuple
+from itertools import chain, compress, cycle, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from predictor.arrays import Floats, Ints
+from predictor.arrays import Array, Floats
 from predictor.errors import InputError
 from predictor.messages import count, error_at, listing, quote
 from predictor.read import limits
@@ -21,23 +19,15 @@ from predictor.read.numbers import UNDETECTED, Numbers
 from predictor.read.plan import Plan
 
 _END = "\n"  # a cell after each row, by which a whole block is split and checked at once
+_MOST_TO_DELETE = 8  # columns; beyond that it is faster to copy the others
+_QUOTED_MARK = "\0"
 _ODD_START = re.compile(r"\n *[#\n]")  # a comment, or a row that may be blank
 _NOTE = re.compile(r"[<\[*]|\S+ +\S")
 
 
-class Texts(NamedTuple):
-    """A column of text, in a form that stays small when a few names fill millions of rows."""
-
-    names: list[str]  # distinct, in the order met
-    codes: Ints  # for each row, an index into `names`
-
-    def cells(self) -> list[str]:
-        return [self.names[code] for code in self.codes.tolist()]
-
-
 class Body(NamedTuple):
     values: Floats  # rows x the plan's value columns
-    texts: dict[int, Texts]  # the plan's ids, samples and annotations
+    texts: dict[int, Any]  # the plan's ids, samples and annotations: lists of cells, or whatever `store` made
     lines: list[Sequence[int]]  # the rows' line numbers, by block
 
     def line(self, row: int) -> int:
@@ -49,12 +39,14 @@ def read_body(
     plan: Plan,
     on_comment: Callable[[Line], object] | None = None,
     left_out: dict[int, set[str]] | None = None,
+    store: Callable[[], Any] = list,
 ) -> Body:
     """Read the rest of the document. `left_out` gives, by column, the cells that mark a row as no gene or sample.
 
+    `store` makes what a column of text is collected in, through its `extend`.
     A value column that was blank in the first rows may turn out to hold text. It is then moved within the plan.
     """
-    reader = _BodyReader(plan, document.separator, on_comment, left_out or {})
+    reader = _BodyReader(plan, document.separator, on_comment, left_out or {}, store)
     for block in document.blocks():
         reader.add(block)
     return reader.finish()
@@ -62,7 +54,12 @@ def read_body(
 
 class _BodyReader:
     def __init__(
-        self, plan: Plan, separator: str, on_comment: Callable[[Line], object] | None, left_out: dict[int, set[str]]
+        self,
+        plan: Plan,
+        separator: str,
+        on_comment: Callable[[Line], object] | None,
+        left_out: dict[int, set[str]],
+        store: Callable[[], Any],
     ) -> None:
         self.plan = plan
         self.separator = separator
@@ -71,13 +68,12 @@ class _BodyReader:
         if plan.hints.ignore and plan.ids is not None:
             self.left_out[plan.ids] = {*left_out.get(plan.ids, ()), *plan.hints.ignore}
         self.stride = plan.width + 1
-        self.columns = np.array(list(plan.values))
+        self.columns = np.array(sorted(plan.values))
         self.others = sorted(set(range(self.stride)).difference(plan.values))
         blank = self.columns[np.isnan(plan.numbers[:, self.columns]).all(axis=0)].tolist() if plan.samples_in else []
-        self.unsure = blank[-limits.MAX_TEXT_COLUMNS :]
+        self.unsure = set(blank[-limits.MAX_TEXT_COLUMNS :])
         kept = {plan.ids, plan.samples, *plan.annotations, *self.unsure}
-        self.codes = {column: array("i") for column in kept if column is not None}
-        self.names: dict[int, dict[str, int]] = {column: defaultdict(count_up().__next__) for column in self.codes}
+        self.texts = {column: store() for column in kept if column is not None}
         self.numbers = Numbers(separator)
         self.buffer = array("d")  # an array grows in place, where joining blocks would copy
         self.lines: list[Sequence[int]] = []
@@ -94,23 +90,31 @@ class _BodyReader:
             limits.check_shape(len(self.columns), n_rows)
         elif self.plan.samples_in == "rows":
             limits.check_shape(n_rows, len(self.columns))
-        for column, codes in self.codes.items():
-            codes.extend(map(self.names[column].__getitem__, cells[column :: self.stride]))
+        for column, texts in self.texts.items():
+            kept = cells[column :: self.stride]
+            texts.extend(list(map(str.strip, kept)) if isinstance(texts, list) else kept)
         if self.plan.samples is not None and self.plan.ids is not None:
-            limits.check_shape(len(self.names[self.plan.samples]), len(self.names[self.plan.ids]))
-        zeros = ["0"] * len(lines)
-        for column in self.others:
-            cells[column :: self.stride] = zeros
-        values = self.numbers.parse(cells, lambda at: (lines[at // self.stride], at % self.stride))
-        values = values.reshape(-1, self.stride)
-        is_bad = _is_bad(values)
-        is_bad[:, self.unsure] = False
-        if is_bad.any():
-            row, column = divmod(int(is_bad.argmax()), self.stride)
-            cell = cells[row * self.stride + column].strip()
-            raise self.numbers.fault(cell, lines[row], column, self.plan.label(column))
+            limits.check_shape(len(self.texts[self.plan.samples]), len(self.texts[self.plan.ids]))
+        self.buffer.frombytes(self._parse(self._value_cells(cells), lines).data.cast("B"))
+
+    def _value_cells(self, cells: list[str]) -> list[str]:
+        if len(self.others) > _MOST_TO_DELETE:
+            return list(compress(cells, cycle(np.isin(range(self.stride), self.columns).tolist())))
+        for n_deleted, column in enumerate(reversed(self.others)):
+            del cells[column :: self.stride - n_deleted]
+        return cells
+
+    def _parse(self, cells: list[str], lines: Sequence[int]) -> Floats:
+        def place(index: int) -> tuple[int, int]:
+            return lines[index // len(self.columns)], int(self.columns[index % len(self.columns)])
+
+        values = self.numbers.parse(cells, place)
+        for index in np.flatnonzero(_is_bad(values)).tolist():
+            line, column = place(index)
+            if column not in self.unsure:
+                raise self.numbers.fault(cells[index].strip(), line, column, self.plan.label(column))
         values += 0.0  # turns -0 into 0, which some layouts cannot write
-        self.buffer.frombytes(values.take(self.columns, axis=1).data.cast("B"))
+        return values
 
     def finish(self) -> Body:
         if not self.lines:
@@ -120,12 +124,12 @@ class _BodyReader:
         if self.note:
             self.plan.log.skipped.append(f"Skipped the notes below the table, from line {self.note.number}.")
         values = np.frombuffer(self.buffer).reshape(-1, len(self.columns))
-        body = Body(values, {column: self._texts(column) for column in self.codes}, self.lines)
+        body = Body(values, self.texts, self.lines)
         for column, texts in body.texts.items():
-            longest = max(texts.names, key=len)
-            if len(longest) > limits.MAX_ID_LENGTH:
-                limits.check_length(longest, body.line(texts.cells().index(longest)), column)
-        late = [column for column in self.unsure if self._holds_text(column, body)]
+            if max(map(len, texts)) > limits.MAX_ID_LENGTH:
+                longest = max(texts, key=len)
+                limits.check_length(longest, body.line(list(texts).index(longest)), column)
+        late = [column for column in sorted(self.unsure) if self._holds_text(column, body)]
         if len(late) == len(self.columns):
             raise InputError("it holds text, and no values.")
         for column in late:
@@ -137,26 +141,31 @@ class _BodyReader:
         return body._replace(values=values[:, ~np.isin(self.columns, late)]) if late else body
 
     def _split_at_once(self, block: Block) -> tuple[list[str], Sequence[int]] | None:
-        """The usual case: every line is a whole row, and no separator is quoted. Else None."""
+        """The usual case: every line is a whole row, and quotes enclose whole cells. Else None."""
         mark = self.separator
-        if mark == " " or self.note or "\0" in block.text:
+        if mark == " " or self.note or _QUOTED_MARK in block.text:
             return None
-        text = block.text.replace("\n", f"{mark}{_END}{mark}")
-        if '"' in text:
-            parts = text.split('"')
-            n_enclosed = min((mark + text).count(f'{mark}"'), text.count(f'"{mark}'))
-            if len(parts) != 2 * n_enclosed + 1 or mark in "".join(parts[1::2]):
-                return None
-            text = "".join(parts)
+        text = _unquoted(block.text.replace("\n", f"{mark}{_END}{mark}"), mark)
         cells = text.split(mark)
         cells.pop()
-        n_rows = block.text.count("\n")
+        n_rows = block.n_lines
         if len(cells) != n_rows * self.stride or cells[self.stride - 1 :: self.stride].count(_END) != n_rows:
             return None
+        if _QUOTED_MARK in text:
+            if sum("".join(cells[at :: self.stride]).count(_QUOTED_MARK) for at in self.others) < text.count(
+                _QUOTED_MARK
+            ):
+                return None
+            for column in self.texts:
+                cells[column :: self.stride] = [
+                    cell.replace(_QUOTED_MARK, mark) for cell in cells[column :: self.stride]
+                ]
         if _ODD_START.search("\n".join(["", *cells[:: self.stride], ""])):
             return None
-        if any(not marks.isdisjoint(map(str.strip, cells[at :: self.stride])) for at, marks in self.left_out.items()):
-            return None
+        for column, marks in self.left_out.items():
+            some = cells[column :: self.stride]
+            if not marks.isdisjoint(map(str.strip, some) if " " in text else some):
+                return None
         return cells, range(block.number, block.number + n_rows)
 
     def _split_by_line(self, block: Block) -> tuple[list[str], Sequence[int]]:
@@ -178,7 +187,7 @@ class _BodyReader:
 
     def _is_left_out(self, row: Row) -> bool:
         marks = [cell for column, cells in self.left_out.items() if (cell := row.cell(column).strip()) in cells]
-        self.dropped |= dict.fromkeys(marks)
+        self.dropped |= dict.fromkeys(filter(None, marks))
         self.plan.log.ignored.update(marks)
         return bool(marks)
 
@@ -193,28 +202,39 @@ class _BodyReader:
             check_width(row, self.plan.width)
         return False
 
-    def _texts(self, column: int) -> Texts:
-        stripped: dict[str, int] = defaultdict(count_up().__next__)
-        recoded = np.array([stripped[name.strip()] for name in self.names[column]], np.int32)
-        return Texts(list(stripped), recoded[np.frombuffer(self.codes[column], np.intc)])
-
     def _holds_text(self, column: int, body: Body) -> bool:
         values = body.values[:, int((self.columns == column).argmax())]
         is_bad = _is_bad(values)
         if 0 < is_bad.sum() <= np.isfinite(values).sum():
             row = int(is_bad.argmax())
-            raise self.numbers.fault(body.texts[column].cells()[row], body.line(row), column, self.plan.label(column))
+            raise self.numbers.fault(body.texts[column][row], body.line(row), column, self.plan.label(column))
         return bool(is_bad.any())
 
 
-def _is_bad(values: Floats) -> np.ndarray:
-    return (np.abs(values) > limits.MAX_VALUE) & (values != UNDETECTED)
+def _unquoted(text: str, mark: str) -> str:
+    """The text with a stand-in for each quoted separator, and no quotes. Empty unless they all enclose whole cells."""
+    if '"' not in text:
+        return text
+    parts = (mark + text).split('"')
+    inside = '"'.join(parts[1::2])
+    if len(parts) % 2 == 0 or _END in inside or not all(part[:1] == part[-1:] == mark for part in set(parts[::2])):
+        return ""
+    if mark in inside:
+        parts[1::2] = inside.replace(mark, _QUOTED_MARK).split('"')
+    return "".join(parts)[1:]
+
+
+def _is_bad(values: Floats) -> Array:
+    is_huge = np.abs(values) > limits.MAX_VALUE
+    return is_huge & (values != UNDETECTED) if is_huge.any() else is_huge
 
 
 def check_width(row: Row, width: int) -> None:
     """Refuse a row that is too short, or that has anything beyond the last column."""
     if len(row.cells) < width:
         cause = f"is too short: it has {count(len(row.cells), 'cell')}, and the table has {width:,} columns."
+        if any(cell.startswith('"') for cell in row.cells):
+            cause += " If a quoted cell holds a line break, remove the break."
         raise error_at(row.number, len(row.cells), f"the row {quote(row.cell(0))} {cause}")
     if row.filled_width > width:
         cause = f"is too long: it has {row.filled_width:,} cells, and the table has {count(width, 'column')}."
@@ -223,7 +243,8 @@ def check_width(row: Row, width: int) -> None:
 
 def gene_ids(cells: Iterable[str]) -> tuple[str, ...]:
     """Platforms have spots without an id. They get one name, since numbering them would depend on the row order."""
-    return tuple(cell or UNNAMED for cell in cells)
+    ids = tuple(cells)
+    return tuple(cell or UNNAMED for cell in ids) if "" in ids else ids
 
 
 def check_samples(names: Sequence[str], places: Iterable[tuple[int, int]]) -> tuple[str, ...]:

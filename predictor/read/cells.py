@@ -63,12 +63,12 @@ def is_word(cell: str) -> bool:
 
 
 def to_row(line: Line, separator: str) -> Row:
-    return Row(line.number, [cell.strip() for cell in split(line, separator)])
+    return Row(line.number, list(map(str.strip, split(line, separator))))
 
 
 def split(line: Line, separator: str) -> list[str]:
     """The cells, unquoted but not stripped. A quote that does not enclose a whole cell is just a character."""
-    if line.text.count(separator) > _MOST_CELLS * (8 if separator == " " else 2):
+    if len(line.text) > _MOST_CELLS and line.text.count(separator) > _MOST_CELLS * (8 if separator == " " else 2):
         raise error_at(line.number, None, f"there are more than {limits.MAX_GENES:,} columns, which is the limit.")
     if '"' not in line.text:
         return line.text.split(None if separator == " " else separator)

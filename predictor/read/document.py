@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import takewhile
 from typing import IO, NamedTuple
 
 from predictor.errors import InputError
@@ -39,6 +40,7 @@ def numbered_lines(texts: IO[str] | list[str], start: int = 1) -> Iterator[Line]
 class Block(NamedTuple):
     number: int  # of its first line
     text: str  # whole lines, each with its end
+    n_lines: int
 
     def lines(self) -> list[Line]:
         return [line for line in numbered_lines(self.text.split("\n"), self.number) if not line.is_blank]
@@ -78,7 +80,7 @@ class Document:
         size = sum(len(line.text) for line in self.head)
         while not self.has_ended and len(self.head) < (_HEAD_LINES if size < _HEAD_CHARACTERS else _FEWEST_HEAD_LINES):
             line = next(self._lines, None)
-            if line is None or self._is_end(line):
+            if line is None or self._is_end(line.text):
                 break
             self._n_read = line.number
             size += len(line.text)
@@ -88,21 +90,23 @@ class Document:
     def end_at(self, tag: str) -> None:
         """Make the line with this tag the end of the text. `has_ended` tells whether it was met."""
         self._end = tag
-        self.head = self.head[: next((at for at, line in enumerate(self.head) if self._is_end(line)), None)]
+        self.head = list(takewhile(lambda line: not self._is_end(line.text), self.head))
 
     def blocks(self) -> Iterator[Block]:
         """All that is left of the text."""
         if self.head:
             texts = {line.number: line.text for line in self.head}
             numbers = range(self.head[0].number, self.head[-1].number + 1)
-            yield Block(numbers[0], "".join(texts.get(number, "") + "\n" for number in numbers))
+            yield Block(numbers[0], "".join(texts.get(number, "") + "\n" for number in numbers), len(numbers))
         while not self.has_ended and (text := self._file.read(_BLOCK_CHARACTERS)):
             self._tick()
-            block = Block(self._n_read + 1, (text + self._file.readline()).removesuffix("\n") + "\n")
-            self._n_read += block.text.count("\n")
-            end = next(filter(self._is_end, block.lines()), None) if self._end and self._end[0] in block.text else None
-            yield block._replace(text=block.text[: block.text.index(end.text)]) if end else block
+            text = (text + self._file.readline()).removesuffix("\n") + "\n"
+            if self._end and self._end[0] in text:
+                text = "".join(takewhile(lambda line: not self._is_end(line), text.splitlines(keepends=True)))
+            block = Block(self._n_read + 1, text, text.count("\n"))
+            self._n_read += block.n_lines
+            yield block
 
-    def _is_end(self, line: Line) -> bool:
-        self.has_ended |= bool(self._end and line.text[:40].lstrip('"').lower().startswith(self._end))
+    def _is_end(self, text: str) -> bool:
+        self.has_ended |= bool(self._end and text[:40].lstrip('"').lower().startswith(self._end))
         return self.has_ended

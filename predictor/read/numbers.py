@@ -48,10 +48,13 @@ class Numbers:
 
     def parse(self, cells: list[str], place: Callable[[int], tuple[int, int]]) -> Floats:
         """As `to_floats`. `place` gives the line and column of a cell, for messages."""
-        self.mark = self.mark or self._find_mark(cells, place)
-        if self.mark == ",":
-            cells = "\n".join(cells).replace(".", _FALSE_POINT).replace(",", ".").split("\n")
-        return to_floats(cells)
+        if self.mark != ",":
+            values = to_floats(cells)
+            if self.mark is None and (np.isinf(values).any() or (np.floor(values) < values).any()):
+                self.mark = self._find_mark(cells, place)
+            if self.mark != ",":
+                return values
+        return to_floats("\n".join(cells).replace(".", _FALSE_POINT).replace(",", ".").split("\n"))
 
     def _find_mark(self, cells: list[str], place: Callable[[int], tuple[int, int]]) -> str | None:
         text = "".join(cells)

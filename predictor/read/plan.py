@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -34,9 +34,9 @@ class Plan:
         self.hints = hints
         self.log = log
         self.names = [header.cell(column) for column in range(width)]
-        cells = chain.from_iterable((row.cells + [""] * width)[:width] for row in rows)
+        self._cells = list(chain.from_iterable((row.cells + [""] * width)[:width] for row in rows))
         # Near enough to judge the columns by, whatever the decimal mark: NaN for a gap, infinity for anything else.
-        self.numbers = to_floats("\n".join(cells).replace(",", ".").split("\n")).reshape(-1, width)
+        self.numbers = to_floats("\n".join(self._cells).replace(",", ".").split("\n")).reshape(-1, width)
         self.texts = self._text_columns()
 
         self.layout = "One gene per row"
@@ -51,7 +51,7 @@ class Plan:
         log.preview = self.preview
 
     def cells(self, column: int) -> list[str]:
-        return [row.cell(column) for row in self.rows]
+        return self._cells[column :: self.width]
 
     def label(self, column: int) -> str:
         return self.names[column] or f"column {column + 1}"
@@ -148,4 +148,5 @@ class Plan:
         """Those with more words than numbers. A few words among numbers are mistakes, which the reader must report."""
         n_numbers = np.isfinite(self.numbers).sum(axis=0)
         doubtful = np.flatnonzero(np.isinf(self.numbers).sum(axis=0) > n_numbers).tolist()
-        return {column for column in doubtful if sum(map(is_word, self.cells(column))) > n_numbers[column]}
+        words = {column: filter(is_word, self.cells(column)) for column in doubtful}
+        return {column for column in doubtful if any(islice(words[column], n_numbers[column], None))}

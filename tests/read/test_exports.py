@@ -144,6 +144,7 @@ TABLES = {
     "classes above the names": [
         ["", *CLASSES],
         ["gene", *SAMPLES],
+        ["", *["-"] * 6],
         *([gene, *row] for gene, row in ROWS),
         [],
         ["Counts from the core facility"],

@@ -73,7 +73,7 @@ def names(plan: Plan, body: Body) -> tuple[tuple[str, ...], tuple[str, ...]]:
     assert plan.ids is not None
     samples = list(plan.values.values())
     places = ((plan.header.number, column) for column in plan.values)
-    return gene_ids(body.texts[plan.ids].cells()), check_samples(samples, places) if any(samples) else ()
+    return gene_ids(body.texts[plan.ids]), check_samples(samples, places) if any(samples) else ()
 
 
 def _skip_descriptions(plan: Plan, labelled: Collection[int]) -> None:

@@ -1,6 +1,6 @@
 """Finding the header of a plain table, among titles, comments and tags."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
@@ -71,7 +71,7 @@ def read_top(document: Document, tags: Tags, hints: Hints, log: Log) -> Top:
         has_names = header is not None or "NAME" in tags.rows
         others = take(_count_while(rows, lambda row: has_names and _is_annotation(row, hints)))
         return Top(header, others, rows)
-    n_rows = 1 + _count_while(rows[1:], lambda row: _is_annotation(row, hints) or _has_only_words(row, below))
+    n_rows = 1 + _count_while(rows[1:], lambda row: _is_annotation(row, hints) or _continues_header(row, below))
     caption = next((at for at, row in enumerate(rows[1:_MOST_HEADER_ROWS], 1) if _is_caption(row, below)), None)
     stacked = [_with_corner(row, below) for row in take(caption or n_rows)]
     header = max(stacked, key=lambda row: _header_merit(row, below, hints))
@@ -80,7 +80,11 @@ def read_top(document: Document, tags: Tags, hints: Hints, log: Log) -> Top:
     if caption:
         [headings] = take(1)
         header = Row(header.number, [headings.cell(at) or cell for at, cell in enumerate(header.cells)])
-    return Top(header, others, rows)
+    return Top(header, [row for row in others if _tells_something(row, below, hints)], rows)
+
+
+def _tells_something(row: Row, below: _Below, hints: Hints) -> bool:
+    return len(set(below.cells(row))) > 1 or _is_annotation(row, hints)
 
 
 def row_name(row: Row) -> str:
@@ -161,10 +165,13 @@ def _is_header(row: Row, below: _Below, hints: Hints) -> bool:
     )
 
 
-def _has_only_words(row: Row, below: _Below) -> bool:
+def _continues_header(row: Row, below: _Below) -> bool:
+    """More names, or units. One word where a value belongs is more likely a mistake."""
     cells = below.cells(row)
-    is_full = below.has_numbers and 2 * len(cells) > len(below.columns) > 1
-    return is_full and sum(map(is_word, cells)) > 0.8 * len(cells)
+    if not cells:
+        return not row.cell(0) and set(row.cells) <= {"", "-"}
+    is_full = 2 * len(cells) > len(below.columns) > 1 or is_named(row.cell(0), "gene", "sample") or not row.cell(0)
+    return below.has_numbers and is_full and sum(map(is_word, cells)) > 0.8 * len(cells)
 
 
 def _is_annotation(row: Row, hints: Hints) -> bool:
@@ -187,7 +194,8 @@ def _with_measures(header: Row, others: list[Row], below: _Below) -> Row:
     for upper, lower in pairwise(sorted([header, *others])):
         cells = below.cells(lower)
         if header in (upper, lower) and 2 * len(set(cells)) <= len(cells) and any(map(measure_rank, cells)):
-            samples = accumulate(map(upper.cell, range(len(lower.cells))), lambda last, cell: cell or last)
+            above = [upper.cell(column) for column in range(len(lower.cells))]
+            samples: Iterable[str] = accumulate(above, lambda last, cell: cell or last)
             joined = [f"{sample} {cell}".strip() for sample, cell in zip(samples, lower.cells, strict=True)]
             return Row(lower.number, [lower.cells[0] or upper.cells[0], *joined[1:]])
     return header

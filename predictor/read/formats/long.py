@@ -1,15 +1,19 @@
 """A long table, with one row for each sample and gene, as qPCR, Olink and DIA software write it."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
+from itertools import count as count_up
+from typing import NamedTuple
 
 import numpy as np
 
-from predictor.arrays import Floats, Ints
+from predictor.arrays import Array, Floats, Ints
 from predictor.errors import InputError
 from predictor.messages import count, quote
 from predictor.read import limits
 from predictor.read.annotations import Columns, add_column
-from predictor.read.body import Texts, check_samples, gene_ids, read_body
+from predictor.read.body import check_samples, gene_ids, read_body
 from predictor.read.document import Document
 from predictor.read.formats import measures
 from predictor.read.formats.summary_rows import control_marks
@@ -21,6 +25,38 @@ from predictor.read.table import Table
 _MOST_COLUMNS = 150
 _SAMPLE_KINDS = ("sample", "run", "patient", "stacked")
 _DESIGN = ("class", "outcome", "patient", "visit")
+
+
+class _Coded:
+    """A column of text as codes, which stay small while a few names fill millions of rows."""
+
+    def __init__(self) -> None:
+        self._code_of: dict[str, int] = defaultdict(count_up().__next__)
+        self._blocks: list[Array] = []
+
+    def __len__(self) -> int:
+        return len(self._code_of)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._code_of)
+
+    def extend(self, cells: list[str]) -> None:
+        if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):  # the usual case for one of the keys
+            self._blocks.append(np.full(len(cells), self._code_of[cells[0]], np.int32))
+        else:
+            self._blocks.append(np.fromiter(map(self._code_of.__getitem__, cells), np.int32, len(cells)))
+
+    def finish(self) -> "_Texts":
+        stripped: dict[str, int] = defaultdict(count_up().__next__)
+        recoded = np.array([stripped[name.strip()] for name in self], np.int32)
+        codes = np.concatenate(self._blocks)
+        self._blocks.clear()
+        return _Texts(list(stripped), codes if len(stripped) == len(self) else recoded[codes])
+
+
+class _Texts(NamedTuple):
+    names: list[str]  # distinct, in the order met
+    codes: Array  # for each row, an index into `names`
 
 
 def find_keys(plan: Plan) -> tuple[int, int] | None:
@@ -86,9 +122,10 @@ def read(document: Document, plan: Plan, samples: int, genes: int) -> Table:
     for column in [at for at in plan.annotations if not _is_design(plan, at) and at != classes]:
         if len(set(zip(plan.cells(samples), plan.cells(column), strict=True))) > len(set(plan.cells(samples))):
             _skip_varying(plan, column)
-    left_out = control_marks(plan) | {samples: {"", *plan.hints.ignore}}  # an empty well has no sample
-    body = read_body(document, plan, lambda line: None, left_out)
-    rows, columns_of_genes = body.texts[samples], body.texts[genes]
+    left_out = control_marks(plan) | {samples: {"", *plan.hints.ignore}, genes: {""}}  # as for an empty well
+    body = read_body(document, plan, lambda line: None, left_out, _Coded)
+    rows = body.texts[samples].finish()
+    columns_of_genes = body.texts[genes].finish()
     shape = len(rows.names), len(columns_of_genes.names)
     limits.check_shape(*shape)
     if shape[0] == len(body.values) and shape[1] > 1:
@@ -97,7 +134,7 @@ def read(document: Document, plan: Plan, samples: int, genes: int) -> Table:
     values, n_filled = _pivot(body.values[:, 0], places, shape)
     annotations: Columns = {}
     for column in list(plan.annotations):
-        if cells := _by_sample(body.texts[column], rows):
+        if cells := _by_sample(body.texts[column].finish(), rows):
             add_column(annotations, plan.label(column), cells)
             continue
         if n_filled < len(places) and (column == classes or is_named(plan.names[column], *_DESIGN)):
@@ -140,8 +177,8 @@ def _pivot(values: Floats, places: Ints, shape: tuple[int, int]) -> tuple[Floats
     return matrix.reshape(shape, order="F"), n_filled
 
 
-def _by_sample(texts: Texts, samples: Texts) -> list[str]:
+def _by_sample(texts: _Texts, samples: _Texts) -> list[str]:
     """Each sample's text, or nothing if a sample has several."""
     codes = np.zeros(len(samples.names), texts.codes.dtype)
     codes[samples.codes] = texts.codes
-    return Texts(texts.names, codes).cells() if (codes[samples.codes] == texts.codes).all() else []
+    return [texts.names[code] for code in codes] if (codes[samples.codes] == texts.codes).all() else []

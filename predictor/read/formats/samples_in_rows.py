@@ -70,11 +70,11 @@ def read(document: Document, plan: Plan) -> Table:
         samples = numbered("S", len(body.values))
     else:
         places = ((line, plan.ids) for line in chain.from_iterable(body.lines))
-        samples = check_samples(body.texts[plan.ids].cells(), places)
+        samples = check_samples(body.texts[plan.ids], places)
     size = len(samples) - is_total(samples[-1], body.values)
     annotations: Columns = {}
     for column in sorted(plan.annotations):
-        add_column(annotations, plan.label(column), body.texts[column].cells()[:size])
+        add_column(annotations, plan.label(column), body.texts[column][:size])
     return Table(body.values[:size], gene_ids(plan.values.values()), samples[:size], annotations)
 
 

@@ -1,5 +1,6 @@
 """The rows that counting programs, instruments and spreadsheets put among the genes or samples."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -14,9 +15,9 @@ from predictor.read.table import Table
 STAR_ROWS = ("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous")
 BELOW_SAMPLES = {"LOD", "LLOQ", "ULOQ", "Missing Data freq.", "Missing Data freq", "Normalization", "Assay warning"}
 
-_HTSEQ_ROWS = {"no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique"}
-_COUNTERS = _HTSEQ_ROWS.union(STAR_ROWS)
-_COUNTER_PREFIXES = ("__", "X__")  # htseq's, and the same through R
+# HTSeq's rows start with __, or X__ after R, or in old versions with nothing.
+_HTSEQ_ROWS = ("X?__.*", "no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique")
+_COUNTER = re.compile(rf"\n({'|'.join(_HTSEQ_ROWS + STAR_ROWS)})(?=\n)")
 _TOTALS = {"total", "totals", "sum", "grand total"}
 
 _CONTROLS = {"Positive", "Negative", "Ligation", "SpikeIn", "Binding", "Purification"}  # NanoString's
@@ -33,23 +34,26 @@ def control_marks(plan: Plan) -> dict[int, set[str]]:
 
 
 def drop_summary_rows(table: Table, plan: Plan) -> Table:
-    is_summary = np.array([gene.startswith(_COUNTER_PREFIXES) or gene in _COUNTERS for gene in table.genes])
-    is_summary[-1] |= is_total(table.genes[-1], table.values.T)
-    for index in range(len(table.genes) - 1, 0, -1):  # notes below the table, as wide as it in a spreadsheet
-        if " " not in table.genes[index] or not np.isnan(table.values[:, index]).all():
+    genes = table.genes
+    found = set(_COUNTER.findall("\n".join(["", *genes, ""])))
+    summaries = {index for index, gene in enumerate(genes) if gene in found} if found else set()
+    if is_total(genes[-1], table.values.T):
+        summaries.add(len(genes) - 1)
+    for index in range(len(genes) - 1, 0, -1):  # notes below the table, as wide as it in a spreadsheet
+        if " " not in genes[index] or not np.isnan(table.values[:, index]).all():
             break
-        is_summary[index] = True
-    dropped = [index for index in np.flatnonzero(is_summary).tolist() if table.genes[index] not in plan.hints.genes]
+        summaries.add(index)
+    dropped = [index for index in sorted(summaries) if genes[index] not in plan.hints.genes]
     if not dropped:
         return table
     kept = np.delete(np.arange(len(table.genes)), dropped)
     if not len(kept):
         raise InputError("it has summary rows only, and no genes.")
-    # A slice needs no copy, and the summaries nearly always stand at one end.
-    unbroken = kept[-1] - kept[0] + 1 == len(kept)
-    values = table.values[:, kept[0] : kept[-1] + 1] if unbroken else table.values[:, kept]
-    plan.log.skipped.append(f"Summary rows are not counted as genes: {listing(table.genes[at] for at in dropped)}.")
-    return replace(table, values=values, genes=tuple(map(table.genes.__getitem__, kept.tolist())))
+    plan.log.skipped.append(f"Summary rows are not counted as genes: {listing(genes[at] for at in dropped)}.")
+    if kept[-1] - kept[0] + 1 == len(kept):  # the usual case, which needs no copy
+        span = slice(kept[0], kept[-1] + 1)
+        return replace(table, values=table.values[:, span], genes=genes[span])
+    return replace(table, values=table.values[:, kept], genes=tuple(genes[index] for index in kept))
 
 
 def is_total(name: str, rows: Floats) -> bool:
