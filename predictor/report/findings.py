@@ -22,6 +22,8 @@ from predictor.report.saved import saved_predictors
 from predictor.result import Choice, Result
 from predictor.scoring.interval import Allowances, allowances
 
+MOST_WITH_STAND_INS = 200  # of a signature, since each is compared with every other gene
+
 
 class Gene(NamedTuple):
     gene: str
@@ -130,7 +132,9 @@ class Findings:
                 f"{'higher' if size[at] > 0 else 'lower'} in {classes[marked[at]]}" if size[at] else "no difference",
                 abs(size[at]),
                 abs(difference[at]),
-                "; ".join(f"{self.named(other)} r={r:.2f}" for other, r in self._stand_ins[gene] if other not in taken),
+                "; ".join(
+                    f"{self.named(other)} r={r:.2f}" for other, r in self._stand_ins.get(gene, ()) if other not in taken
+                ),
             )
             for at, gene in enumerate(genes.tolist())
         ]
@@ -156,7 +160,7 @@ class Findings:
     def _stand_ins(self) -> dict[int, list[tuple[int, float]]]:
         """Of the panel's genes and the signature's, in one pass over the matrix."""
         panel = self.result.candidate_genes[self.result.panel.candidate]
-        genes = list(dict.fromkeys([*panel.tolist(), *self.signature.tolist()]))
+        genes = list(dict.fromkeys([*panel.tolist(), *self.signature[:MOST_WITH_STAND_INS].tolist()]))
         return dict(zip(genes, stand_ins(self.values, np.array(genes, np.int64), self.usable), strict=True))
 
     def _symbol(self, gene: int) -> str:

@@ -8,48 +8,38 @@ from predictor.report.contents import PREDICTOR
 from predictor.report.formats import tsv
 from predictor.report.phrases import gain_phrase, listed, with_interval
 from predictor.report.plots import forest
-from predictor.report.sections.base import Plots, Section
+from predictor.report.sections.base import OptionalSection, Plots
 from predictor.report.summary import figures_of
 
 
-class AddedValue(Section):
+class AddedValue(OptionalSection[result.AddedValue]):
+    key = "added_value"
     name = "added-value"
     label = "Added value"
     file_notes = {"added-value.tsv": "Covariates, genes and both"}
     plot_names = ("added-value",)
 
     @property
-    def applies(self) -> bool:
-        return self.findings.result.added_value is not None
-
-    @property
-    def added(self) -> result.AddedValue:
-        assert self.findings.result.added_value is not None
-        return self.findings.result.added_value
-
-    @property
     def errors(self) -> dict[str, result.Estimate]:
         return {
-            "Covariates alone": self.added.covariates_alone,
-            "Genes alone": self.added.genes_alone,
+            "Covariates alone": self.part.covariates_alone,
+            "Genes alone": self.part.genes_alone,
             "Both": self.findings.result.headline(),
         }
 
-    def summary(self) -> dict[str, Any]:
-        if not self.applies:
-            return {"added_value": None}
+    def part_summary(self) -> dict[str, Any]:
         comparison = {
-            **figures_of(self.added.gain),
-            "measure": self.added.measure,
-            "shown": bool(self.added.gain.shown),
-            "covariates": list(self.added.covariates),
+            **figures_of(self.part.gain),
+            "measure": self.part.measure,
+            "shown": bool(self.part.gain.shown),
+            "covariates": list(self.part.covariates),
         }
         errors = {name.lower().replace(" ", "_"): figures_of(error) for name, error in self.errors.items()}
-        return {"added_value": comparison | errors}
+        return comparison | errors
 
     def files(self) -> dict[str, str]:
         rows = [[name, self.findings.metric, *figures_of(error).values()] for name, error in self.errors.items()]
-        rows.append(["Gain over the covariates alone", self.added.measure, *self.added.gain])
+        rows.append(["Gain over the covariates alone", self.part.measure, *self.part.gain])
         return {"added-value.tsv": tsv(["predictor", "measure", "estimate", "low", "high"], rows)}
 
     def plots(self) -> Plots:
@@ -57,7 +47,7 @@ class AddedValue(Section):
         return {"added-value": partial(forest.draw, rows, self.findings.metric, self.errors["Both"].baseline)}
 
     def methods(self) -> str:
-        added = self.added
+        added = self.part
         covariates = self.findings.predictors[PREDICTOR].covariates
         is_adjusted = covariates and covariates.removed
         return (

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from predictor.report.findings import Findings
 from predictor.report.plots.shapes import Drawing
 
 Plots = dict[str, Callable[[], Drawing]]
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -39,3 +40,23 @@ class Section:
     def methods(self) -> str:
         """Its sentences of the methods paragraph."""
         return ""
+
+
+class OptionalSection(Section, Generic[Part]):
+    """About a part that a result may lack. `key` names that part, both in `Result` and in `result.json`."""
+
+    key: ClassVar[str]
+
+    @property
+    def part(self) -> Part:
+        return cast(Part, getattr(self.findings.result, self.key))
+
+    @property
+    def applies(self) -> bool:
+        return bool(self.part)
+
+    def summary(self) -> dict[str, Any]:
+        return {self.key: self.part_summary() if self.applies else None}
+
+    def part_summary(self) -> Any:
+        raise NotImplementedError

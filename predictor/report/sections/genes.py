@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from predictor.report.contents import PREDICTOR
-from predictor.report.findings import Gene
+from predictor.report.findings import MOST_WITH_STAND_INS, Gene
 from predictor.report.formats import tsv
 from predictor.report.formula import Weights, weights_of
 from predictor.report.listing import Heading, Listing, Row
@@ -24,6 +24,7 @@ class Genes(Section):
         "main-rules.tsv": "The main predictor’s rules",
     }
     plot_names = ("heat-map",)
+    most_with_stand_ins = MOST_WITH_STAND_INS
 
     @cached_property
     def weights(self) -> Weights | None:

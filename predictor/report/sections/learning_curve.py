@@ -6,26 +6,23 @@ from typing import Any
 from predictor.report.formats import tsv
 from predictor.report.phrases import listed, percent
 from predictor.report.plots import error_curve
-from predictor.report.sections.base import Plots, Section
+from predictor.report.sections.base import OptionalSection, Plots
 from predictor.report.summary import curve_summary
 from predictor.result import CurvePoint
 
 LEAST_FALL = 0.02  # since half the samples, for the curve to count as falling
 
 
-class LearningCurve(Section):
+class LearningCurve(OptionalSection[tuple[CurvePoint, ...]]):
+    key = "learning_curve"
     name = "learning"
     label = "More samples?"
     file_notes = {"learning-curve.tsv": "The error against the number of samples"}
     plot_names = ("learning-curve",)
 
     @property
-    def applies(self) -> bool:
-        return bool(self.points)
-
-    @property
     def points(self) -> list[CurvePoint]:
-        return sorted(self.findings.result.learning_curve)
+        return sorted(self.part)
 
     @property
     def halfway(self) -> CurvePoint:
@@ -37,8 +34,8 @@ class LearningCurve(Section):
     def is_falling(self) -> bool:
         return self.halfway.estimate - self.points[-1].estimate >= LEAST_FALL
 
-    def summary(self) -> dict[str, Any]:
-        return {"learning_curve": curve_summary(self.points, "n_samples") or None}
+    def part_summary(self) -> list[dict[str, Any]]:
+        return curve_summary(self.points, "n_samples")
 
     def files(self) -> dict[str, str]:
         return {"learning-curve.tsv": tsv(["n_samples", *CurvePoint._fields[1:]], self.points)}

@@ -7,24 +7,16 @@ from predictor.methods import CLASSIFIERS
 from predictor.report.contents import PORTABLE_PREDICTOR
 from predictor.report.phrases import counted, with_interval
 from predictor.report.rule_table import RuleTable, rule_table
-from predictor.report.sections.base import Section
+from predictor.report.sections.base import OptionalSection
 from predictor.report.summary import choice_summary
 from predictor.result import Choice
 
 
-class Portable(Section):
+class Portable(OptionalSection[Choice]):
+    key = "portable"
     name = "portable"
     label = "Other labs"
     file_notes = {"rules.tsv": "The portable predictor’s rules"}
-
-    @property
-    def applies(self) -> bool:
-        return self.findings.result.portable is not None
-
-    @property
-    def choice(self) -> Choice:
-        assert self.findings.result.portable is not None
-        return self.findings.result.portable
 
     @cached_property
     def rules(self) -> RuleTable | None:
@@ -34,17 +26,17 @@ class Portable(Section):
     def n_rules(self) -> int:
         return len(self.rules.listing.rows) if self.rules else 0
 
-    def summary(self) -> dict[str, Any]:
-        return {"portable": choice_summary(self.findings, self.choice) if self.applies else None}
+    def part_summary(self) -> dict[str, Any]:
+        return choice_summary(self.findings, self.part)
 
     def files(self) -> dict[str, str]:
         return {self.rules.file: self.rules.text} if self.rules else {}
 
     def methods(self) -> str:
         findings = self.findings
-        classifier = CLASSIFIERS[findings.result.candidates[self.choice.candidate].classifier]
+        classifier = CLASSIFIERS[findings.result.candidates[self.part.candidate].classifier]
         return (
             f"A portable predictor for single samples, with {counted(self.n_rules, 'rule')}, was built as "
-            f"{classifier.description}. {findings.judged_as(self.choice)}, its {findings.metric} was "
-            f"{with_interval(findings.result.headline(self.choice))}."
+            f"{classifier.description}. {findings.judged_as(self.part)}, its {findings.metric} was "
+            f"{with_interval(findings.result.headline(self.part))}."
         )
