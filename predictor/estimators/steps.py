@@ -13,7 +13,7 @@ from predictor.dataset import Dataset
 from predictor.estimators.checks import GeneEstimator, with_text_ids
 from predictor.fitting.model import fit_model
 from predictor.fitting.problem import Problem
-from predictor.methods import OWN, PICKS_OWN_GENES, RANKERS
+from predictor.methods import CLASSIFIERS, OWN, PICKS_OWN_GENES, RANKERS
 from predictor.metrics import metric_name
 from predictor.options import Options
 from predictor.read.table import numbered
@@ -132,6 +132,13 @@ class GeneClassifier(ClassifierMixin, _Step):
         self.discretise = discretise
         self.balanced = balanced
         self.seed = seed
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # Blind to a sample's amount of RNA, these have one difference to go on in scikit-learn's two features.
+        method = CLASSIFIERS.get(self.classifier)
+        tags.classifier_tags.poor_score = bool(method and method.needs_only_own_genes)
+        return tags
 
     def fit(self, X: Any, y: Any) -> Self:
         grid = {"rankers": self.ranker, "classifiers": self.classifier, "sizes": self.n_genes}

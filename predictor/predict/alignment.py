@@ -23,6 +23,7 @@ from predictor.study.genes import gather
 
 _ROUNDS = 4
 _LEAST_TRUST = 1e-3
+_MOST_KEPT = 0.7  # of a gene's own value; a signature of a few genes gains most from the rest
 
 Index = Annotated[int, Meta(ge=0)]
 
@@ -88,7 +89,7 @@ class Alignment:
         to_genes = np.linalg.pinv(contrasts[:, genes] @ self.weights.T, rcond=1e-5) @ contrasts[:, :n_signature]
         aligned = np.einsum("sk,kg->sg", places, to_genes)
         own = genes < n_signature
-        kept = self.trust[own] * known[:, own]
+        kept = _MOST_KEPT * self.trust[own] * known[:, own]
         aligned[:, genes[own]] += kept * (deviations[:, own] - aligned[:, genes[own]])
         return aligned + self.mix @ profile.centres[:, :n_signature]
 

@@ -130,6 +130,10 @@ def _mark_blanks(parts: Parts, measured: Measured) -> Array:
         is_supported = parts.model.support(measured.readings, measured.data_type) > 0
         called = is_supported & (called | parts.takes_any_scale)
     measured.marks["no-call"] = ~called
+    if parts.alignment:  # its other genes only lend a hand
+        pairs = zip(parts.alignment.genes, parts.alignment.sources, strict=True)
+        own = [column for gene, sources in pairs if gene < len(parts.model.genes) for column in sources]
+        blank = np.isnan(measured.values[:, own]).sum(axis=1)
     # Pairs estimate nothing: a rule with a blank gene does not vote.
     measured.marks["imputed"] = called & (blank > 0) & (not parts.takes_any_scale)
     return called

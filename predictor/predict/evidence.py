@@ -19,7 +19,8 @@ _LEAST_REACH = 0.3  # in log variance; classes that differ less leave no trace t
 _FIRM_REACH = 0.6  # below this, coherence alone decides nothing
 _CHANCE = 1.5  # standard errors
 _FLAT = 0.4
-_CLEAR_OVERLAP = 0.22  # shared among the dimensions of the scores; one bell curve, cut in two, has 0.36
+_CLEAR_OVERLAP = 0.22  # the variance left within clusters; one bell curve, cut in two, has 0.36
+_WIDE_OVERLAP = 0.28
 _REAL_COHERENCE = 2  # below this, clusters may be the alignment's own making
 _LEVELS_CARRY = 0.45  # the correlation of the genes' means with those of training
 _FEWEST_FOR_LEVELS = 20
@@ -43,14 +44,15 @@ def weigh(whole: Profile, alignment: Alignment, columns: Floats) -> Evidence:
     observed, within, mixed = _coherences(profile, deviations)
     reach = np.log(mixed / within)
     n_dimensions = len(profile.centres) - 1
-    has_clusters = 1 - clustering < _CLEAR_OVERLAP / n_dimensions and observed > _REAL_COHERENCE
-    if reach < _LEAST_REACH or has_clusters:
+    overlap = (1 - clustering) * n_dimensions if observed > _REAL_COHERENCE else 1.0
+    if reach < _LEAST_REACH or overlap < _CLEAR_OVERLAP:
         return Evidence(False, False, doubt)
 
     gain = np.log(observed / within)
     position = gain / reach  # 0 for one training class, and 1 for an even mix
     standard_error = np.sqrt(2 / len(deviations) / n_dimensions)
     is_flat = reach > _FIRM_REACH and gain < _CHANCE * standard_error and position < _FLAT
+    is_flat &= overlap > _WIDE_OVERLAP  # a noisier platform lowers the coherence too
     disagreement = _disagreement(profile, alignment)
     if disagreement is None:
         return Evidence(bool(is_flat), bool(position < _DOUBTED_BELOW), doubt)

@@ -5,7 +5,7 @@ import numpy as np
 from predictor.arrays import Floats
 
 _ROUNDS = 15
-_SHARPNESS = 4  # turns a lead on the common scale into log odds
+_SHARPNESS = 6  # turns a lead on the common scale into log odds
 # Three weak priors, each worth this many samples.
 _FOR_EVEN_SHARES = 2
 _FOR_TRAINING_LAYOUT = 10  # the classes lie about each other as the training classes do, up to a factor

@@ -8,11 +8,12 @@ from predictor.predict.parts import Parts
 
 _FEWEST_GENES = 12  # for the order of a sample's genes to say where it is from
 _LEAST_LIKENESS = 0.3
+_LEAST_NEAREST = 0.4  # the likeness to its own class
 _LEVELS_SHARE = 0.3  # of the variance in rank; where the genes' own levels explain less, the values are ratios
 _FEW_NEGATIVE = 0.1
 
 _FULL_LIKENESS = 0.95
-_DOUBT_PER_UNLIKENESS = 0.5
+_DOUBT_PER_UNLIKENESS = 0.15
 
 UNTRUSTED = (
     "Gene pairs compare the levels of genes, and {samples} did not keep the levels of the training data, as happens "
@@ -32,7 +33,7 @@ def judge_pairs(parts: Parts, measured: Measured) -> tuple[Array, Floats]:
     doubt = _DOUBT_PER_UNLIKENESS * np.clip(_FULL_LIKENESS - nearest / max(usual, 1e-6), 0, 1)
 
     if parts.reference.means.var() > _LEVELS_SHARE / 12:
-        is_untrusted = likeness(ranks, parts.reference.means) < _LEAST_LIKENESS
+        is_untrusted = (likeness(ranks, parts.reference.means) < _LEAST_LIKENESS) & (nearest < _LEAST_NEAREST)
     else:
         assert measured.readings is not None
         were_ratios = parts.data_type == "log" and (parts.model.means < 0).mean() > _FEW_NEGATIVE

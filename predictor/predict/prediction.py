@@ -22,10 +22,10 @@ FLAGS = {
 }
 
 ROUTES = {
-    "as-trained": "each sample alone, on the training scale",
-    "aligned": "aligned as one cohort",
-    "saved-alignment": "each sample alone, by a saved alignment",
-    "portable": "each sample alone, by the order of its genes",
+    "as-trained": "Each sample was called alone, on the training scale",
+    "aligned": "The samples were aligned as one cohort",
+    "saved-alignment": "Each sample was called alone, by a saved alignment",
+    "portable": "Each sample was called alone, by the order of its genes",
 }
 
 
