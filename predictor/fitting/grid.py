@@ -118,8 +118,12 @@ def _evaluate_own(training: Training, queries: Ints, gene_list: _GeneList, score
     chosen = []
     for candidate, rows in gene_list.procedures:
         classifier = CLASSIFIERS[candidate.classifier].load()
-        for out, (genes, parameters) in zip(scores[rows], classifier.path(training, gene_list.sizes), strict=True):
-            if len(genes):
+        path = classifier.path(training, gene_list.sizes)
+        for step, (genes, parameters) in enumerate(path):
+            out = scores[rows.start + step]
+            if step and parameters is path[step - 1][1]:  # the path ended before this cap
+                out[:] = scores[rows.start + step - 1]
+            elif len(genes):
                 query = _own_query(classifier, parameters, training, queries, genes)
                 out[:] = classifier.score(parameters, query, out.shape[1])
             else:
@@ -132,7 +136,7 @@ def _own_query(
     classifier: OwnGenesClassifier, parameters: Parameters, training: Training, queries: Ints, genes: Ints
 ) -> Floats:
     if not isinstance(classifier, AssayClassifier):
-        return training.expression.values[np.ix_(queries, genes)]
+        return training.expression.values[queries[:, None], genes]
     readings = training.readings
     assert readings is not None
     return classifier.levels(parameters, readings.take(queries, genes), readings.data_type)

@@ -5,6 +5,8 @@ classes that are still confused, given the genes before it. Unlogged values firs
 weighted sum of the panel's own values: it grows with them, so the amount of RNA cancels at zero counts too.
 """
 
+from itertools import combinations
+
 import numpy as np
 
 from predictor.arrays import Floats, Ints
@@ -42,12 +44,27 @@ def _path(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
     chosen, whitening = _forward_selection(
         shortlist.class_means, covariance, anchors, min(int(sizes.max()), len(genes))
     )
-    is_reference = np.isin(genes[chosen], references) | ~np.isin(genes[chosen], markers)
+    not_references = set(markers.tolist()).difference(references.tolist())
+    genes = genes[chosen]
+    is_reference = np.array([gene not in not_references for gene in genes.tolist()], float)
+    readings = shortlist.readings.take(chosen, axis=1)
+    usual_levels, gap_levels, pseudo_ratios = _gene_constants(training, shortlist, chosen)
     path = []
     for size in np.minimum(sizes, len(chosen)).tolist():
-        order = np.argsort(is_reference[:size], kind="stable")  # markers first
-        parameters = _discriminant(training, shortlist, chosen[order], whitening[: size - n_anchors, order])
-        path.append((genes[chosen[order]], parameters | {"references": is_reference[order].astype(float)}))
+        order = is_reference[:size].argsort(kind="stable")  # markers first
+        parameters = {
+            "usual_levels": usual_levels[order],
+            "gap_levels": gap_levels[order],
+            "pseudo_shares": pseudo_ratios[order] / size,
+            "references": is_reference[order],
+        }
+        # The class means come from the panel's own readings, as the scores of new samples will.
+        levels = _levels(parameters, readings.take(order, axis=1), training.readings.data_type)
+        class_means = shortlist.averaging @ _filled(levels, parameters["gap_levels"])
+        weights, intercepts = _discriminant(
+            class_means, whitening[: size - n_anchors].take(order, axis=1), training.members.priors
+        )
+        path.append((genes[order], parameters | {"weights": weights, "intercepts": intercepts}))
     return path
 
 
@@ -81,8 +98,7 @@ def _shrunk_covariance(shortlist: Shortlist, n_samples: float) -> Floats:
 
 def _class_gaps(class_means: Floats) -> Floats:
     """Pairs of classes x genes."""
-    first, second = np.triu_indices(len(class_means), 1)
-    return class_means[first] - class_means[second]
+    return np.array([first - second for first, second in combinations(class_means, 2)])
 
 
 def _best_alone(class_means: Floats, covariance: Floats) -> Ints:
@@ -156,29 +172,29 @@ def _explain(rows: Floats, by: int, slopes: Floats) -> None:
             rows[row, gene] -= value * slopes[gene]
 
 
-def _discriminant(training: Training, shortlist: Shortlist, places: Ints, whitening: Floats) -> Parameters:
-    """Its class means come from the panel's own readings, as the scores of new samples will."""
-    assert training.readings is not None
-    readings = shortlist.readings.take(places, axis=1)
+def _gene_constants(training: Training, shortlist: Shortlist, places: Ints) -> tuple[Floats, Floats, Floats]:
+    """Each gene's usual level, the level that its gaps take, and the pseudo-count over its typical value."""
     priors = training.members.priors
     usual = priors @ shortlist.class_means.take(places, axis=1)
-    parameters = {"usual_levels": usual, "gap_levels": np.fmin(shortlist.undetected_levels[places], usual)}
-    if shortlist.pseudo_count:
-        typical = priors @ shortlist.averaging @ np.fmax(readings, 0) + shortlist.pseudo_count
-        parameters["pseudo_shares"] = shortlist.pseudo_count / typical / len(places)
-    else:
-        parameters["pseudo_shares"] = np.full(len(places), _SMALLEST_PSEUDO_SHARE / len(places))
-    class_means = shortlist.averaging @ _filled(parameters, _levels(parameters, readings, training.readings.data_type))
+    gap_levels = np.fmin(shortlist.undetected_levels[places], usual)
+    if not shortlist.pseudo_count:
+        return usual, gap_levels, np.full(len(places), _SMALLEST_PSEUDO_SHARE)
+    typical = priors @ shortlist.averaging @ np.fmax(shortlist.readings.take(places, axis=1), 0)
+    return usual, gap_levels, shortlist.pseudo_count / (typical + shortlist.pseudo_count)
+
+
+def _discriminant(class_means: Floats, whitening: Floats, priors: Floats) -> tuple[Floats, Floats]:
+    """Weights and intercepts."""
     middle = priors @ class_means
     centres = (class_means - middle) @ whitening.T
     weights = centres @ whitening
-    intercepts = np.log(priors) - np.einsum("kf,kf->k", centres, centres) / 2 - weights @ middle
+    intercepts = np.log(priors) - (centres * centres).sum(axis=1) / 2 - weights @ middle
     linear.rescale(weights, intercepts, class_means)
-    return parameters | {"weights": weights, "intercepts": intercepts}
+    return weights, intercepts
 
 
 def _levels(parameters: Parameters, values: Floats, data_type: str) -> Floats:
-    values = np.require(rising(values, data_type), np.float64, ["C", "W"])
+    values = np.array(rising(values, data_type), np.float64, order="C")
     return _less_amount(values, data_type in UNLOGGED, parameters["pseudo_shares"], parameters["usual_levels"])
 
 
@@ -206,12 +222,12 @@ def _less_amount(values: Floats, is_unlogged: bool, pseudo_shares: Floats, usual
     return levels
 
 
-def _filled(parameters: Parameters, levels: Floats) -> Floats:
-    return np.where(np.isnan(levels), parameters["gap_levels"], levels)
+def _filled(levels: Floats, gap_levels: Floats) -> Floats:
+    return np.where(np.isnan(levels), gap_levels, levels)
 
 
 def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
-    return linear.score(parameters, _filled(parameters, query), n_classes)
+    return linear.score(parameters, _filled(query, parameters["gap_levels"]), n_classes)
 
 
 def _support(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
