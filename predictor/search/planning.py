@@ -15,7 +15,8 @@ from predictor.search.side_loops import PANEL, PORTABLE, side_loops
 
 DAY = 24 * 3600
 _CHUNKS = 40  # how many to aim for, within these bounds on their length
-_SHORTEST_CHUNK, _LONGEST_CHUNK = 0.1, 3.0  # seconds
+_SHORTEST_CHUNK, _LONGEST_CHUNK = 0.1, 1.0  # seconds; on a server, a newcomer waits for a running chunk to end
+_LONGEST_WHOLE_PERMUTATION = 3.0  # seconds
 _HEADLINE_BYTES = 1000
 _MOST_HELD_VALUES = 20_000_000  # in a saved predictor, which must load again
 
@@ -48,7 +49,7 @@ class Plan(Loop):
         self._length = min(max(self.estimated_seconds / _CHUNKS, _SHORTEST_CHUNK), _LONGEST_CHUNK)
         loops = [self, *self.sides.values()]
         self._chunks = [Chunk(loop, 0, fits) for loop in loops for fits in self._cut(loop)]
-        self._permuted_fits = self._cut(self) if self.seconds > _LONGEST_CHUNK else [range(self.n_fits)]
+        self._permuted_fits = self._cut(self) if self.seconds > _LONGEST_WHOLE_PERMUTATION else [range(self.n_fits)]
         self.n_chunks = len(self._chunks) + n_permutations * len(self._permuted_fits)
 
         # All that the chunks put out, which a server keeps on disk until they are merged.
