@@ -8,6 +8,7 @@ from jobs import files
 from jobs.models import Job
 
 SUMMARY = "summary.json"  # what was read
+PLAN = "plan.json"  # what a search would do
 REFUSAL = "refusal.json"  # the ways on from a refusal
 
 
@@ -18,6 +19,10 @@ def write(scratch: Path, name: str, content: dict[str, Any]) -> None:
 
 def summary_of(job: Job) -> dict[str, Any]:
     return _read(job, SUMMARY)
+
+
+def plan_of(job: Job) -> dict[str, Any]:
+    return _read(job, PLAN)
 
 
 def refusal_of(job: Job) -> dict[str, Any]:

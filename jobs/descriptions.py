@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 
 from jobs import files
 from jobs.models import Job
+from predictor.metrics import METRICS
 from predictor.option_set import Spec
 from predictor.options import SPECS
 from predictor.predict_options import PredictOptions
@@ -30,7 +31,7 @@ def _phrase(spec: Spec, value: Any) -> str:
 def describe_job(job: Job) -> str:
     """What sets the job apart from one with the defaults."""
     if job.kind == Job.Kind.PREDICT:
-        return "; ".join([f"With {predictor_name(job)}", *option_phrases(job.options, PredictOptions.specs())])
+        return "; ".join([predictor_name(job), *option_phrases(job.options, PredictOptions.specs())])
     phrases = option_phrases(job.options)
     if gene_list := files.input_name(job, "genes"):
         phrases.append(f"Gene list: {gene_list}")
@@ -39,9 +40,16 @@ def describe_job(job: Job) -> str:
 
 def predictor_name(prediction: Job) -> str:
     saved = prediction.source and prediction.source.predictor_of(prediction.options.get("candidate"))
-    if prediction.source and saved:
-        return f"{saved['label']}, from {prediction.source.title}"
-    return files.input_name(prediction, "predictor") or "a predictor that has been deleted"
+    if not prediction.source or not saved:
+        return files.input_name(prediction, "predictor") or "A stored predictor"
+    if saved["role"] == "picked":
+        return f"{saved['label']}, picked from {prediction.source.title}"
+    return f"The {role_name(saved)} predictor of {prediction.source.title}"
+
+
+def role_name(saved: dict[str, Any]) -> str:
+    """Of an item of `Job.predictors`."""
+    return "main" if saved["role"] == "best" else saved["role"]
 
 
 def result_of(job: Job) -> dict[str, Any] | None:
@@ -56,17 +64,16 @@ def result_of(job: Job) -> dict[str, Any] | None:
 
 
 def outcome_of(job: Job) -> str:
-    """A finished job's main figure. An error never stands without its interval."""
+    """A finished job's main figure. An error never stands without its interval, or a verdict against it."""
     result = result_of(job)
     if not result:
         return ""
     if job.kind == Job.Kind.PREDICT:
         return counted(result["n_samples"], "sample")
     error = result["error"]
-    if error["metric"] == "error":
-        return _interval("Error", error["estimate"], error["low"], error["high"])
-    return _interval("Balanced error", error["balanced"], error["balanced_low"], error["balanced_high"])
-
-
-def _interval(noun: str, estimate: float, low: float, high: float) -> str:
-    return f"{noun} {percent(estimate)} ({percent(low)} to {percent(high)})"
+    if METRICS[error["metric"]].balanced:
+        estimate, low, high = (percent(error[key]) for key in ("balanced", "balanced_low", "balanced_high"))
+    else:
+        estimate, low, high = (percent(error[key]) for key in ("estimate", "low", "high"))
+    verdict = "" if result["better_than_baseline"] else ", not shown to predict"
+    return f"{METRICS[error['metric']].noun.capitalize()} {estimate} ({low} to {high}){verdict}"

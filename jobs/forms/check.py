@@ -25,6 +25,7 @@ class CheckForm(TrainForm):
     def __init__(self, request: HttpRequest | None, job: Job) -> None:
         super().__init__(request, job)
         self.summary = _NOT_KNOWN | check_files.summary_of(job)
+        self.plan = check_files.plan_of(job)
         self.classes = dict(self.summary["classes"] or {})
         self.offer_corrections(self.summary["previews"])
         self._offer_class_columns()

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.timesince import timesince
 
 from jobs.access import Access
-from jobs.descriptions import describe_job
+from jobs.descriptions import describe_job, role_name
 from jobs.forms.base import Fold, JobForm
 from jobs.forms.fields import UploadField
 from jobs.models import Chunk, Job
@@ -20,7 +20,6 @@ from predictor.predict_options import PredictOptions
 OVERRIDES = [name for name, spec in PredictOptions.specs().items() if spec.section == "override"]
 OWNS_PREDICTOR = "owns_predictor"  # in `Job.options`: the sender could have downloaded the stored predictor
 
-_ROLES = {"best": "Main", "panel": "Panel", "portable": "Portable", "picked": "Picked", "aligned": "Aligned"}
 _BUTTONS = {"align": "Align and predict", "portable": "Use the portable predictor"}
 _BUTTONS |= dict.fromkeys(OVERRIDES, "Go on anyway")
 
@@ -172,7 +171,7 @@ def _menu_group(job: Job) -> tuple[str, list[tuple[str, str]]]:
 
 
 def menu_label(saved: dict[str, Any]) -> str:
-    return f"{_ROLES[saved['role']]}: {saved['label']}"
+    return f"{role_name(saved).capitalize()}: {saved['label']}"
 
 
 def menu_value(job: Job, saved: dict[str, Any] | None) -> str:

@@ -16,9 +16,11 @@ from predictor.biology import Annotation
 from predictor.dataset import Dataset
 from predictor.errors import InputError
 from predictor.messages import listing
+from predictor.methods import CLASSIFIERS
 from predictor.options import SPECS, Options
 from predictor.read.preview import ReadingError
 from predictor.report.plots import pca_svg
+from predictor.schemes import describe_method
 from predictor.search import Plan, plan
 from predictor.study import Summary, describe
 from predictor.study.pca import principal_components
@@ -48,6 +50,7 @@ def prepare(work: Work) -> Finish:
         return partial(_start_search, _dataset_key(job), outcome)
     if summary or not check_files.summary_of(job):
         _write_check(work, summary or _read(work, annotation))
+    check_files.write(work.scratch, check_files.PLAN, _plan_in_words(outcome) if isinstance(outcome, Plan) else {})
     return partial(_wait_for_user, "" if summary and summary.problems else _dataset_key(job), job.options, outcome)
 
 
@@ -98,6 +101,17 @@ def _write_check(work: Work, summary: Summary) -> None:
     values = summary.dataset.transformed(job.options.get("transform", summary.transform))
     plot = pca_svg(*principal_components(values), summary.dataset.labels)
     (work.scratch / "check" / "pca.svg").write_text(plot, "utf-8")
+
+
+def _plan_in_words(search: Plan) -> dict[str, Any]:
+    """Cohorts, covariates and a panel size each overrule some of what the cards say, so the page tells the outcome."""
+    dataset = search.dataset
+    classifiers = dict.fromkeys(CLASSIFIERS[candidate.classifier].label for candidate in search.candidates)
+    return {
+        "n_candidates": len(search.candidates),
+        "classifiers": list(classifiers),
+        "method": describe_method(search.options, int(dataset.units.max()) + 1, dataset.groups is not None),
+    }
 
 
 def _start_search(key: str, search: Plan, job: Job) -> None:

@@ -64,7 +64,8 @@ def cohorts():
 
 def test_several_files_are_cohorts(client, train):
     job = check(client, data=cohorts())
-    assert "second.tsv" in client.get(job.owner_path).text
+    page = client.get(job.owner_path).text
+    assert "second.tsv" in page and "measures the error by leave-one-cohort-out" in page
     result = state(client, send_form(client, job, start="yes"))["result"]
     assert [(cohort["name"], cohort["n_samples"]) for cohort in result["cohorts"]] == [("first", 24), ("second", 30)]
     assert state(client, train(data=cohorts()))["result"] == result

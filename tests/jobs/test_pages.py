@@ -127,6 +127,11 @@ def test_my_jobs_tells_runs_apart_and_can_be_forgotten(client):
     assert client.get(jobs[0].owner_path).status_code == 200
 
 
+def test_my_jobs_gives_no_error_without_the_verdict_against_it(client):
+    revise(client, job_of(client.post("/", {"data": upload(matrix_text(synthetic(shift=0)))})))
+    assert "not shown to predict" in client.get("/jobs/").text
+
+
 def test_page_says_what_became_of_the_email(client, train, settings):
     settings.EMAIL_ENABLED = True
     job = train(email="me@example.org")

@@ -30,9 +30,12 @@ def test_permutation_test_is_the_same_search_and_the_two_link_to_each_other(clie
 
 def test_operating_point_is_set_on_a_finished_result(client, train):
     job = train()
-    fields = {"operating_point": "", "rate": "specificity", "percent": "80"}
+    fields = {"operating_point": "", "rate": "specificity", "percent": "80", "positive": "a"}
     locked = job_of(client.post(f"{job.owner_path}rerun", fields))
-    assert state(client, locked)["result"] == state(client, train(operating_point="specificity=0.8"))["result"]
+    assert (
+        state(client, locked)["result"]
+        == state(client, train(operating_point="specificity=0.8", positive="a"))["result"]
+    )
     assert f"{locked.view_path}#threshold" in client.get(job.view_path).text
     assert 'id="threshold"' in client.get(locked.view_path).text
 
