@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 
 from predictor.read.names import spelling_key
@@ -21,14 +21,19 @@ def loose(name: str) -> str:
     return re.sub(r"^x?0*(?=[0-9])", "", name.translate(_MARKS))
 
 
-def _parts(key: str) -> Iterator[str]:
-    """The starts and ends of a loose name, cut between words, so that S1 is no part of S10. A number is too little."""
-    for cut in [match.start() for match in _WORD_END.finditer(key)][:_MOST_WORDS]:
-        start, end = key[:cut], key[cut:]
-        if len(start) > 2 or not start.isdecimal():
-            yield start
-        if end.startswith(".") and len(end) > 2 and not end.replace(".", "").isdecimal():
-            yield end[1:]
+def _starts(key: str) -> list[str]:
+    """The starts of a loose name, cut between words, so that S1 is no start of S10. A short number is too little."""
+    starts = [key[: match.start()] for match in _WORD_END.finditer(key)][:_MOST_WORDS]
+    return [start for start in starts if len(start) > 2 or not start.isdecimal()]
+
+
+def _ends(key: str) -> list[str]:
+    ends = [key[match.end() :] for match in re.finditer(r"\.(?=[^.].)", key)][-_MOST_WORDS:]
+    return [end for end in ends if not end.replace(".", "").isdecimal()]
+
+
+def _parts(key: str) -> list[str]:
+    return _starts(key) + _ends(key)
 
 
 class Known:
@@ -64,24 +69,24 @@ class Known:
 def match_names(samples: Sequence[str], names: Collection[str]) -> dict[str, str]:
     """Sample -> name, where the two are equal, or are each other's only match among those that are left."""
     matches = {sample: sample for sample in samples if sample in names}
-    for by_part in (False, True):
+    for parts in (None, _starts, _ends):
         # Where most names agree in full, one that agrees in part is another sample.
-        if by_part and 2 * len(matches) > min(len(samples), len(names)):
+        if parts and 2 * len(matches) > min(len(samples), len(names)):
             break
         taken = set(matches.values())
         ours = [sample for sample in samples if sample not in matches]
         theirs = [name for name in names if name not in taken] if ours else []
-        pairs = _pairs(ours, theirs, by_part) | {pair[::-1] for pair in _pairs(theirs, ours, by_part)}
+        pairs = _pairs(ours, theirs, parts) | {pair[::-1] for pair in _pairs(theirs, ours, parts)}
         our_times = Counter(sample for sample, _ in pairs)
         their_times = Counter(name for _, name in pairs)
         matches |= {sample: name for sample, name in sorted(pairs) if our_times[sample] == their_times[name] == 1}
     return matches
 
 
-def _pairs(names: list[str], others: list[str], by_part: bool) -> set[tuple[str, str]]:
+def _pairs(names: list[str], others: list[str], parts: Callable[[str], list[str]] | None) -> set[tuple[str, str]]:
     """Each name with the others that are loosely the same as it, or as a part of it."""
     by_key = defaultdict(list)
     for other in others:
         by_key[loose(other)].append(other)
-    keys = {name: [loose(name), *(_parts(loose(name)) if by_part else ())] for name in names}
+    keys = {name: [loose(name), *(parts(loose(name)) if parts else ())] for name in names}
     return {(name, other) for name in names for key in keys[name] for other in by_key.get(key, ())}

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from predictor.arrays import Array, Floats
-from predictor.read.annotations import Columns, add_column
+from predictor.read.annotations import Columns
 from predictor.read.names import numbered
 from predictor.read.preview import Preview
 
-__all__ = ["Columns", "Table", "add_column", "numbered"]
+__all__ = ["Table", "numbered"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -120,3 +120,9 @@ def test_a_cls_file_that_two_programs_read_differently():
     assert list(caught.value.preview["choices"]["cls_codes"]) == ["by-number", "by-order"]
     assert sizes("labels.cls", cls_codes="by-number") == {"MUT": 3, "WT": 5}
     assert sizes("labels.cls", cls_codes="by-order") == sizes("labels2.cls") == {"MUT": 5, "WT": 3}
+
+
+def test_an_old_workbook_with_a_margin_a_merged_title_and_merged_patients():
+    table = read_case("old-workbook/data.xls", "data.xls")
+    assert (table.genes, table.values[:, 0].tolist()) == (GENES[:8], [1.25, 2, 7])
+    assert table.columns == {"patient": ("P1", "P1", "P2"), "class": ("tumor", "normal", "tumor")}

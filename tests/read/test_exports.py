@@ -111,6 +111,15 @@ TABLES = {
         ["", *in_turn("{}", "{}_pvalue", "{}_flag")],
         *([gene, *beside(row, 0.01, "P")] for gene, row in ROWS),
     ],
+    "one heading after each sample": [
+        ["probe", *in_turn("{}", "p")],
+        *([gene, *beside(row, 0.01)] for gene, row in ROWS),
+    ],
+    "Firehose": [
+        ["Hybridization REF", *SAMPLES],
+        ["gene_id", *["normalized_count"] * 6],
+        *([gene, *row] for gene, row in ROWS),
+    ],
     "samples above measures": [
         ["", *in_turn("{}", "", "")],
         ["probe", *in_turn("Signal", "Detection", "p-value")],
@@ -366,3 +375,33 @@ def test_replicate_wells_are_undetected_only_if_none_was_detected(tmp_path):
     table = read(tmp_path, as_text([["Sample", "Target", "Ct"], *wells]))
     np.testing.assert_array_equal(table.values, [[20, np.nan], [21.5, np.nan]])
     assert table.undetected.tolist() == [[False, True], [False, False]]
+
+
+def test_numbered_samples_with_calls_after_a_description(tmp_path):
+    header = ["Gene Description", "Gene Accession Number", *beside([4, 2, 9, 1, 7, 3], "call")]
+    table = read(tmp_path, as_text([header, *([f"about {gene}", gene, *beside(row, "A")] for gene, row in ROWS)]))
+    assert (table.samples, table.genes) == (tuple("429173"), GENES)
+
+
+def test_the_start_of_a_name_joins_before_its_end(tmp_path):
+    text = "gene\tS1_S3\tS2_S1\tS3_S2\tS10_S4\ng\t1\t2\t3\t4\n"
+    assert read(tmp_path, text, "sample,class\nS1,x\nS2,y\nS3,z\n").columns["class"] == ("x", "y", "z", "")
+
+
+def test_a_long_table_with_unknown_headings_is_never_one_sample(tmp_path):
+    text = as_text([["who", "what", "how much"], *PAIRS])
+    check(read(tmp_path, text, SHEET), True)
+    with pytest.raises(InputError, match="If it is a long table"):
+        read(tmp_path, text, genes=GENES)
+
+
+def test_a_long_table_with_unknown_measures_asks_for_one(tmp_path):
+    text = as_text([["Sample", "Analyte", "FI", "Obs Conc"], *((*pair, 0.5) for pair in PAIRS)])
+    with pytest.raises(InputError, match="Choose the values to read from 'FI', 'Obs Conc'"):
+        read(tmp_path, text)
+    check(read(tmp_path, text, value_column="FI"), False)
+
+
+def test_a_first_column_of_counts_is_no_id(tmp_path):
+    text = as_text([[*"ABCDEFG", "kind"], *([*row[:7], "x"] for row in VALUES.tolist())])
+    assert read(tmp_path, text, class_column="kind").genes == tuple("ABCDEFG")

@@ -105,7 +105,9 @@ def _skip_other_measures(plan: Plan, listed: list[int]) -> None:
 def _skip_strangers(plan: Plan, listed: list[int]) -> None:
     """Skip the columns of numbers that are like the samples neither in name nor in values."""
     unlisted = sorted(set(plan.values).difference(listed))
-    statistics = [column for column in unlisted if is_named(plan.names[column], "statistic")]
+    times = Counter(plan.values.values())
+    after_each = {name for name, size in times.items() if name and size >= max(len(times) - 3, 3)}
+    statistics = [at for at in unlisted if plan.names[at] in after_each or is_named(plan.names[at], "statistic")]
     if len(statistics) < len(plan.values):
         plan.skip(statistics, "a statistic")
     runs = [list(run) for is_values, run in groupby(range(plan.width), plan.values.__contains__) if is_values]

@@ -150,6 +150,8 @@ def _is_header(row: Row, below: _Below, hints: Hints) -> bool:
         return not any(map(is_number, row.cells))
     if not row.cell(0) or is_named(row.cell(0), "gene", "sample", "patient") or below.has_words(row):
         return True
+    if any(is_named(cell, "gene", "about gene") and " " in cell for cell in row.cells[:3]):
+        return True
     if len(row.cells) == below.width - 1 and (len(row.cells) == 1 or all(map(is_number, row.cells))):
         return True
     names = [cell for cell in row.cells[1:][-_SAMPLED_COLUMNS:] if cell]
@@ -193,7 +195,7 @@ def _with_measures(header: Row, others: list[Row], below: _Below) -> Row:
     """Join a row of samples, each above several columns, to the row of their measures."""
     for upper, lower in pairwise(sorted([header, *others])):
         cells = below.cells(lower)
-        if header in (upper, lower) and 2 * len(set(cells)) <= len(cells) and any(map(measure_rank, cells)):
+        if header in (upper, lower) and 1 < len(set(cells)) <= len(cells) / 2 and any(map(measure_rank, cells)):
             above = [upper.cell(column) for column in range(len(lower.cells))]
             samples: Iterable[str] = accumulate(above, lambda last, cell: cell or last)
             joined = [f"{sample} {cell}".strip() for sample, cell in zip(samples, lower.cells, strict=True)]

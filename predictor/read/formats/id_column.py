@@ -64,6 +64,8 @@ def sample_column(plan: Plan) -> int | None:
             return True
         if names_annotation(name) or is_named(name, "no id"):
             return is_named(name, "patient", "run") and _distinct_share(plan, column) == 1
+        if column not in plan.texts and _is_count(plan, column):
+            return False
         return _distinct_share(plan, column) > (0.8 if column < 2 else 0.99)
 
     return max(filter(could_name, columns), key=merit, default=None)
@@ -92,6 +94,18 @@ def _holds_values(plan: Plan) -> bool:
     has_id_heading = any(plan.names) and (not name or is_named(name, "mass"))
     is_like_the_next = series(name) is not None and series(name) == series(plan.header.cell(1)) != "0"
     return is_like_the_next or (is_fractional and not has_id_heading)
+
+
+def _is_count(plan: Plan, column: int) -> bool:
+    """Whether a column of whole numbers is one more gene: in no order, not known by name, and among other counts."""
+    name = plan.names[column]
+    if name in _INDEX_HEADINGS or is_named(name, "gene") or plan.hints.samples.share(plan.cells(column)) > 0.5:
+        return False
+    own = plan.numbers[:, column]
+    others = plan.numbers[:, column + 1 :]
+    others = others[np.isfinite(others)]
+    are_counts = len(others) > 0 and not (others % 1).any()
+    return bool(are_counts and (own[1:] < own[:-1]).any() and own.min() <= others.max())
 
 
 def _distinct_share(plan: Plan, column: int) -> float:

@@ -67,7 +67,8 @@ def find_keys(plan: Plan) -> tuple[int, int] | None:
     keys = [at for at in plan.free(sorted({*plan.texts, *plan.named(*_SAMPLE_KINDS, "gene")})) if _size(plan, at)]
     numbers = [column for column in plan.free() if column not in (*keys, given) and not _is_design(plan, column)]
     has_measure = any(measure_rank(plan.names[at]) or at == plan.find(plan.hints.value_column) for at in numbers)
-    if not has_measure and len(numbers) != 1:
+    is_headed = any(2 * _size(plan, at) <= len(plan.rows) for at in plan.named("sample")) and plan.named("gene")
+    if not numbers or not (has_measure or len(numbers) == 1 or is_headed):
         return None
     # Backwards, so that of columns with nothing to tell them apart, the first is left for the genes.
     samples = max((at for at in keys[::-1] if at != given), key=partial(_sample_merit, plan), default=None)
@@ -116,7 +117,9 @@ def read(document: Document, plan: Plan, samples: int, genes: int) -> Table:
     plan.annotations = [at for at in plan.free() if at == classes or _is_design(plan, at) or at in plan.texts]
     asked = plan.find(plan.hints.value_column)
     columns = [at for at in plan.free() if measure_rank(plan.names[at]) or at == asked]
-    plan.values = measures.choose(plan, {plan.label(at): {at: ""} for at in columns or plan.free()[-1:]})
+    if not plan.free():
+        raise InputError("no column is left for the values.", "class_column")
+    plan.values = measures.choose(plan, {plan.label(at): {at: ""} for at in columns or plan.free()})
     plan.measures += [plan.label(at) for at in plan.free() if at not in plan.values]
     plan.skip([at for at in plan.free() if at not in plan.values], "not the chosen measure")
     for column in [at for at in plan.annotations if not _is_design(plan, at) and at != classes]:

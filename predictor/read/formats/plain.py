@@ -65,6 +65,13 @@ def _read_genes_in_rows(document: Document, plan: Plan, top: Top, tags: Tags) ->
         check_width(row, plan.width)
         add_column(columns, row_name(row) or f"line {row.number}", map(row.cell, places))
     genes, samples = genes_in_rows.names(plan, body)
+    is_stacked = len(places) == 1 and len(genes) > max(2 * len(set(genes)) - 1, 10) and "text" in plan.skipped.values()
+    if is_stacked and not plan.hints.samples_in:
+        raise InputError(
+            "it has one column of values, and most ids are repeated. If it is a long table, head its columns "
+            "'sample', 'gene' and 'value'. If it is one sample, say that the samples are in columns.",
+            "samples_in",
+        )
     if names := tags.rows.get("NAME"):
         samples = header_samples(names, tag_columns(names, places, plan.width))
     if not columns and not plan.hints.has_labels and not plan.hints.genes and not plan.hints.samples_in:

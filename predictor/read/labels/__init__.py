@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from predictor.errors import InputError
+from predictor.read.annotations import Columns
 from predictor.read.cells import Line
 from predictor.read.labels import cls, listed, sheet, tagged
 from predictor.read.names import CLASS_COLUMN, is_named
-from predictor.read.table import Columns, Table
+from predictor.read.table import Table
 
 _REPLACED = "class in the data file"
 

@@ -4,9 +4,9 @@ import re
 
 from predictor.errors import InputError
 from predictor.messages import count, error_at, listing, quote
+from predictor.read.annotations import Columns
 from predictor.read.cells import Line, is_gap
 from predictor.read.names import CLASS_COLUMN
-from predictor.read.table import Columns
 
 _SIZES = re.compile(r"\s*([0-9]{1,9})[\s,;]+([0-9]{1,9})[\s,;]+1[\s,;]*")
 CHOICES = {"by-number": "The lowest code, as in GenePattern", "by-order": "The first code met, as in GSEA"}

@@ -2,10 +2,11 @@
 
 from predictor.errors import InputError
 from predictor.messages import count
+from predictor.read.annotations import Columns
 from predictor.read.cells import SEPARATORS, Line, to_row
 from predictor.read.matching import loose
 from predictor.read.names import CLASS_COLUMN, is_named
-from predictor.read.table import Columns, Table
+from predictor.read.table import Table
 
 
 def matches(lines: list[Line], table: Table) -> bool:

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from predictor.errors import InputError
 from predictor.messages import error_at, quote
 from predictor.read import limits
+from predictor.read.annotations import Columns, add_column
 from predictor.read.body import check_width
 from predictor.read.cells import Line, Row, find_separator, is_word, to_row, usual_width
 from predictor.read.labels.join import join, no_match
 from predictor.read.matching import Known, match_names
 from predictor.read.names import CLASS_COLUMN, is_named
-from predictor.read.table import Columns, Table, add_column
+from predictor.read.table import Table
 
 _MOST_LINES_IN_CELL = 20
 _MOST_CELLS = 2_000_000
