@@ -18,7 +18,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         subprocess.run([prophet, "train", example.TRAIN, "--gene-map", example.GENE_MAP, "--out", folder], check=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1200, "height": 1215})
+        page = browser.new_page(viewport={"width": 1200, "height": 925})
         page.goto((Path(folder) / "report.html").as_uri())
         page.screenshot(path=IMAGE)
         browser.close()

@@ -72,10 +72,15 @@ class Findings:
     def signature(self) -> Ints:
         return self.result.candidate_genes[self.result.best.candidate]
 
-    def file_of(self, choice: Choice) -> str | None:
-        """The file that holds a choice's predictor. Of two, that of its own role."""
+    @property
+    def assay(self) -> int:
+        """The candidate of the assay sheet. If a panel was asked for, the user may have picked one of another size."""
+        return self.result.saved if self.result.options.panel_size else self.result.panel.candidate
+
+    def file_of(self, candidate: int) -> str | None:
+        """The file that holds a candidate's predictor. Of two, that of its own role."""
         files = {saved.candidate: saved.file for saved in saved_predictors(self.result)}
-        return files.get(choice.candidate)
+        return files.get(candidate)
 
     def judged_as(self, choice: Choice) -> str:
         """How a side search's error starts its sentence."""
@@ -115,14 +120,13 @@ class Findings:
     @cached_property
     def genes(self) -> list[Gene]:
         """The signature of the best candidate."""
-        return self.genes_in_detail(self.result.best)
+        return self.genes_in_detail(self.signature, self.result.best.selected_share)
 
-    def genes_in_detail(self, choice: Choice, taken: Collection[int] = ()) -> list[Gene]:
+    def genes_in_detail(self, genes: Ints, selected_share: Floats, taken: Collection[int] = ()) -> list[Gene]:
         """The genes in `taken` are not offered as stand-ins."""
-        genes = self.result.candidate_genes[choice.candidate]
         marked, difference, size = (part.tolist() for part in effects(self.values[:, genes], self.dataset.y))
         classes = self.dataset.classes
-        shares = choice.selected_share.tolist()
+        shares = selected_share.tolist()
         return [
             Gene(
                 self.dataset.genes[gene],
@@ -159,7 +163,7 @@ class Findings:
     @cached_property
     def _stand_ins(self) -> dict[int, list[tuple[int, float]]]:
         """Of the panel's genes and the signature's, in one pass over the matrix."""
-        panel = self.result.candidate_genes[self.result.panel.candidate]
+        panel = self.result.candidate_genes[self.assay]
         genes = list(dict.fromkeys([*panel.tolist(), *self.signature[:MOST_WITH_STAND_INS].tolist()]))
         return dict(zip(genes, stand_ins(self.values, np.array(genes, np.int64), self.usable), strict=True))
 

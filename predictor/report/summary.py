@@ -46,7 +46,7 @@ def choice_error(findings: Findings, choice: Choice) -> dict[str, Any]:
 
 
 def choice_summary(findings: Findings, choice: Choice) -> dict[str, Any]:
-    judged = {"file": findings.file_of(choice), "error": choice_error(findings, choice)}
+    judged = {"file": findings.file_of(choice.candidate), "error": choice_error(findings, choice)}
     return judged | candidate_summary(findings, choice.candidate)
 
 

@@ -161,3 +161,11 @@ def test_candidates_that_come_to_the_same_genes_are_listed_once(tmp_path):
     run = Run.of(synthetic(), tmp_path, directions="up", sizes="2,50,55,60")
     sizes = [len(run.result.candidate_genes[index]) for index in distinct_candidates(run.result)]
     assert len(run.table("candidates.tsv")) > len(sizes) == len(set(sizes)) == 2
+
+
+def test_a_panel_that_the_user_picked_gets_the_assay_sheet(tmp_path):
+    grid = {"rankers": None, "classifiers": None, "sizes": None}
+    run = Run.of(synthetic(shift=1), tmp_path, panel_size=8, candidate="own_2_panel", **grid)
+    assert run.summary["saved"]["genes"] != run.summary["best"]["genes"]
+    assert [row["gene"] for row in run.table("assay.tsv")] == [*run.summary["saved"]["genes"], "(cut-off)"]
+    assert "panel of 2 genes that you picked" in run.page.text

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
 from predictor.fitting.readings import UNLOGGED
 from predictor.methods import CLASSIFIERS
 from predictor.report.findings import Gene
@@ -41,12 +43,12 @@ class Panel(Section):
 
     @property
     def file(self) -> str | None:
-        return self.findings.file_of(self.findings.result.panel)
+        return self.findings.file_of(self.findings.assay)
 
     @cached_property
     def genes(self) -> list[Gene]:
-        result = self.findings.result
-        return self.findings.genes_in_detail(result.panel, set(result.candidate_genes[result.panel.candidate].tolist()))
+        genes = self.findings.result.candidate_genes[self.findings.assay]
+        return self.findings.genes_in_detail(genes, np.full(len(genes), np.nan), taken=set(genes.tolist()))
 
     @cached_property
     def weights(self) -> Weights | None:
