@@ -105,6 +105,11 @@ def test_an_exact_name_wins_and_a_doubtful_one_is_not_guessed(tmp_path):
     assert labels_of(tmp_path, "sample,class\n7,x\n07,y\na_1,z", matrix) == ("y", "x", None, None)
 
 
+def test_classes_that_start_the_samples_names_are_no_names(tmp_path):
+    with pytest.raises(InputError, match="names none"):
+        read(tmp_path, "gene\tx_1\tx_2\ty_1\ty_2\n" + BODY, "sample,class\np,x\nq,x\nr,y\ns,y")
+
+
 def test_row_numbers_in_a_sheet_are_not_taken_for_numbered_samples(tmp_path):
     sheet = ",sample,class\n1,4,x\n2,3,x\n3,2,y\n4,1,y"
     assert labels_of(tmp_path, sheet, "gene\t1\t2\t3\t4\n" + BODY) == ("y", "y", "x", "x")

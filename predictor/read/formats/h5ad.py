@@ -90,7 +90,7 @@ def _gene_ids(var: Any, matrices: list[str], hints: Hints, log: Log) -> tuple[st
     texts = [column.astype(str).where(column.notna(), "").tolist() for column in columns]
     rows = [Row(0, list(cells)) for cells in zip(*(cells[:200] for cells in texts), strict=True)]
     plan = Plan(Row(0, ["var_names", *map(str, var.columns)]), rows, len(columns), hints, log)
-    plan.layout = f"AnnData, with the values of {quote(matrices[0])}, the annotations in obs, and these genes"
+    plan.layout = f"AnnData, with the values of {quote(matrices[0])} and the gene ids in var"
     plan.is_fixed = True
     plan.measures = matrices if len(matrices) > 1 else []
     pick_ids(plan, range(plan.width))

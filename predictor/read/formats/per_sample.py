@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,13 +57,22 @@ class _Kind:
         limits.check_shape(len(self.samples), len(self.genes))
 
 
+class _Failure(NamedTuple):
+    """A file that could not be read, which matters if it is one of the samples."""
+
+    message: str
+    field: str | None
+    ids: list[str]  # the first cells of some rows
+    preview: Preview | None
+
+
 def matches(path: Source) -> bool:
     return len(zip_names(path)) > 1 and not is_workbook(path)
 
 
 def read(path: Source, hints: Hints, log: Log) -> Table:
     kinds: list[_Kind] = []
-    failures: list[tuple[InputError, list[str], Log]] = []  # with the first cells of the file's first rows
+    failures: list[_Failure] = []
     with unpacking_errors(), zipfile.ZipFile(path) as archive:
         members = files_in(archive, limits.MAX_TEXT_BYTES)
         unpacking = Unpacking(limits.MAX_TEXT_BYTES)
@@ -75,10 +85,10 @@ def read(path: Source, hints: Hints, log: Log) -> Table:
             else:
                 log.ignored.update(name.parts, [sample_name(name.name)])
     kind = max(kinds, key=_merit, default=None)
-    for error, ids, its_log in failures:
-        if (error.field and not kind) or (kind and kind.share(ids) > 0.5):
-            log.preview = its_log.preview
-            raise error
+    for failure in failures:
+        if kind.share(failure.ids) > 0.5 if kind else failure.field:
+            log.preview = failure.preview.copy if failure.preview else None
+            raise InputError(failure.message, failure.field)
     if kind is None or (len(kind.samples) < 2 and failures):
         raise InputError(
             f"the zip archive holds {len(members)} files. It must hold one matrix, or one file for each sample."
@@ -101,21 +111,21 @@ def _read_member(
     log: Log,
     unpacking: Unpacking,
     kinds: list[_Kind],
-    failures: list[tuple[InputError, list[str], Log]],
+    failures: list[_Failure],
 ) -> None:
     path = PurePosixPath(member.filename)
     ids: list[str] = []
     try:
         with reading(quote(member.filename), None), archive.open(member) as stream, as_text(stream, unpacking) as file:
             document = Document(file, log.tick)
-            ids = [document.row(line).cell(0) for line in document.head[-20:]]
+            ids = [document.row(line).cell(0)[:100] for line in document.head[-20:]]
             table, plan = plain.read(document, hints._replace(samples=Known(), samples_in="columns"), log)
             if len(table.values) > 1:
                 raise InputError(f"it has {len(table.values):,} columns of values, where one sample was expected.")
     except InputError as error:
         if unpacking.size > unpacking.limit:
             raise
-        failures.append((error, ids, log))
+        failures.append(_Failure(str(error), error.field, ids, log.preview() if log.preview else None))
         return
     # The files of counts and of FPKM may differ in nothing but their names.
     words = re.findall("[a-z]{3,}|uq", path.name.lower())

@@ -41,6 +41,8 @@ def read(lines: list[Line], table: Table) -> Table:
         raise InputError(f"it has more than {limits.MAX_TEXT_COLUMNS:,} columns. Is this the labels file?")
     ids = _id_column(rows, table, known)
     known = Known(match_names(table.samples, {row.cell(ids) for row in rows} - {""}).values())
+    if not known:
+        raise no_match([row.cell(0) for row in rows[1:] or rows], table)
     header, rows = _split_header(rows, ids, known)
     width = header.filled_width
     by_name: dict[str, Row] = {}
@@ -87,7 +89,7 @@ def _whole_rows(lines: list[Line]) -> Iterator[Line]:
 
 
 def _named(texts: list[str], known: Known) -> int:
-    return len(match_names(list(known.exact), set(texts) - {""}))
+    return min(sum(map(known.is_near, set(texts) - {""})), len(known.exact))
 
 
 def _lies_across(rows: list[Row], known: Known) -> bool:
@@ -118,10 +120,11 @@ def _id_column(rows: list[Row], table: Table, known: Known) -> int:
         n_whole = sum(text in known for text in set(texts))
         return _named(texts, known), is_headed, n_whole, len(exact.intersection(texts))
 
-    ids = max(range(usual_width(rows[::-1])), key=merit, default=0)
-    if not merit(ids)[0]:
-        raise no_match([row.cell(0) for row in rows[1:] or rows], table)
-    return ids
+    columns = range(usual_width(rows[::-1]))
+    # Comparing loosely is slow in a wide sheet, and needless where a column has every name as it is.
+    whole = [column for column in columns if exact.issubset(row.cell(column) for row in rows)]
+    is_plain = whole and not all(map(str.isdecimal, exact))
+    return max(whole if is_plain else columns, key=merit, default=0)
 
 
 def _split_header(rows: list[Row], ids: int, known: Known) -> tuple[Row, list[Row]]:
