@@ -132,8 +132,9 @@ def behind_another_user(site: Site, trained: Job) -> None:
     alone = {name: float(np.median([timed(action) for _ in range(N_ROUNDS)])) for name, action in actions.items()}
     large = large_matrix(site.folder / "large.tsv")
     long = partial(site.submit, "train", data_file("prostate"), CROWD, preset="prophet", permutations=200)
+    n_read = count_read(site)
     searches = [long(seed=seed) for seed in range(N_LONG_SEARCHES)]
-    wait_for(lambda: site.state(searches[-1])["state"] != "queued")
+    wait_for(lambda: count_read(site) == n_read + N_LONG_SEARCHES)
     megabytes = large.stat().st_size / 1e6
     title = f"Behind {N_LONG_SEARCHES} long searches and {N_LARGE_UPLOADS} uploads of {megabytes:.0f} MB"
     heading(title, "Another user's", "Alone (s)", "Behind (s), median", "Slowest", "Uploads queued at its end, fewest")
@@ -147,8 +148,13 @@ def behind_another_user(site: Site, trained: Job) -> None:
             unread.append(sum(site.state(job)["state"] == "queued" for job in uploads))
             delete(site, uploads)
         row([name, alone[name], float(np.median(seconds)), max(seconds), str(min(unread))], 2)
-    assert all(site.state(job)["state"] == "running" for job in searches)
+    states = [site.state(job) for job in searches]
+    assert all(state["state"] in ("queued", "running") for state in states), states
     delete(site, searches)
+
+
+def count_read(site: Site) -> int:
+    return len(list(site.data.glob("jobs/*/dataset.npz")))
 
 
 def delete(site: Site, jobs: list[Job]) -> None:

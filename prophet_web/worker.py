@@ -35,6 +35,9 @@ def main(name: str, queue: str, threads: int) -> None:
     from predictor.search import default_threads, warmup
 
     threads = threads or default_threads()
+    if queue == workers.QUICK:
+        # A prediction gives up the interpreter at each query, and waits this long for it while a file is being read.
+        sys.setswitchinterval(0.0005)
     wait_for_database(migrated=True)
     pool_connections()
     database.patiently(lambda: leases.start(name, queue))
