@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -169,8 +170,8 @@ def while_hung(site: Deployment, trained: Job) -> None:
         partial(site.api, "POST", "train", files={"data": b"not a matrix"}),
     ]
     heading(f"{N_AT_ONCE} pages and uploads at once, three times", "Hung", "Slowest (s)")
-    for name, server in (("Redis", site.redis), ("PostgreSQL", site.postgres)):
-        with server.hung(), ThreadPoolExecutor(N_AT_ONCE) as pool:
+    for name, hung in (("Nothing", nullcontext), ("Redis", site.redis.hung), ("PostgreSQL", site.postgres.hung)):
+        with hung(), ThreadPoolExecutor(N_AT_ONCE) as pool:
             row([name, max(pool.map(timed, islice(cycle(requests_to_make), 3 * N_AT_ONCE)))], 2)
 
 

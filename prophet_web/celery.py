@@ -20,7 +20,7 @@ app.conf.update(
 if settings.BROKER_URL:
     app.conf.broker_url = settings.BROKER_URL
     app.conf.broker_transport_options = {
-        # A request must not hang on a broker that is down or hung: the sweep sends the message later.
+        # Give up soon on a broker that is down or hung: the sweep sends the message later.
         "max_retries": 0,
         "socket_connect_timeout": 1,
         "socket_timeout": 1,

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -16,6 +17,8 @@ from jobs.models import Chunk, Job
 from jobs.runtime import turns, workers
 
 logger = logging.getLogger(__name__)
+
+_messenger = ThreadPoolExecutor(1)  # so that no request waits for the broker
 
 MOST_TRIES = 3
 WORKER_DIED = (
@@ -88,7 +91,7 @@ def _drop_work(job: Job) -> None:
 def add_chunk(job: Job, step: str, **arguments: Any) -> Chunk:
     queue = workers.SEARCH if step in (Chunk.Step.SEARCH, Chunk.Step.REPORT) else workers.QUICK
     chunk = job.chunks.create(step=step, arguments=arguments, queue=queue, due=timezone.now())
-    transaction.on_commit(partial(wake, queue))
+    transaction.on_commit(partial(_messenger.submit, wake, queue))
     return chunk
 
 

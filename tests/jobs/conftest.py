@@ -1,6 +1,7 @@
 """The site in one process. The broker is a list, and chunks run when the test says so, or else at once."""
 
 import io
+import operator
 from collections import deque
 
 import pytest
@@ -44,6 +45,7 @@ def broker(transactional_db, monkeypatch, settings, tmp_path):
         workers.report("test", queue, threads=1)
     broker = Broker()
     monkeypatch.setattr(dispatch, "wake", broker.wake)
+    monkeypatch.setattr(dispatch._messenger, "submit", operator.call)
     return broker
 
 

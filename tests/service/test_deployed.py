@@ -236,7 +236,9 @@ def test_redis_restarted(cluster, faults, start, ends_well):
 
 def test_redis_hung(cluster, start, ends_well):
     with cluster.redis.hung():
+        failures = cluster.logs().count("Waiting for the broker")
         jobs = all_at_once(start, 4)
+        wait_for(lambda: cluster.logs().count("Waiting for the broker") > failures, "a message to time out")
         assert requests.get(jobs[0]["url"], timeout=60).ok
         for job in jobs[1:]:
             assert cluster.api("DELETE", f"jobs/{job['id']}").ok
