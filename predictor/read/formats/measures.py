@@ -63,7 +63,7 @@ def split_heading(plan: Plan, column: int) -> tuple[str, str]:
     ]
     if known:
         return max(known, key=lambda reading: len(reading[1]))
-    listed = [reading for reading in readings if not reading[0].isdecimal() and reading[0] in plan.hints.samples]
+    listed = [pair for pair in readings if not any(map(str.isdecimal, pair)) and pair[0] in plan.hints.samples]
     return max(listed, key=lambda reading: len(reading[0]), default=(name, ""))
 
 
