@@ -168,7 +168,7 @@ def report_pairs(title: str, pairs: pd.DataFrame) -> None:
         f"and {totals['pure refused']:.0f} of {totals['pure cohorts']:.0f} of one class. "
         f"The rest of those erred at {pure_error:.3f}.\n"
         f"With no option, {len(accepted)} of {len(figures)} are accepted, "
-        f"at most {accepted.max():.3f} over the headline."
+        f"at most {max(accepted, default=0):.3f} over the headline."
     )
 
 
@@ -226,8 +226,8 @@ def pooled() -> None:
     cohorts = ("er_vdx", "er_expo", "er_nki", "er_hu")
     heading("Training on three cohorts, and aligning a fourth", "Called", "Trained on all three", "On each alone")
     figures = []
-    for test in cohorts:
-        others = [cohort for cohort in cohorts if cohort != test]
+    for test in (*cohorts, "er_tcga"):
+        others = [cohort for cohort in cohorts if cohort != test][:3]
         folders = [trained(*others), *map(trained, others)]
         together, *single = (judge(folder / "predictor.json", test, None, "--align").error for folder in folders)
         figures.append((together, float(np.mean(single))))

@@ -128,7 +128,7 @@ def _are_row_numbers(ids: Collection[str]) -> bool:
 def _join(matches: Matches, route: str, wanted: Sequence[str | None], offered: Sequence[str | None]) -> None:
     """Match the ids that are still free, by these keys."""
     used = {index for sources in matches.sources for index in sources}
-    places = defaultdict(list)
+    places: dict[str | None, list[int]] = defaultdict(list)
     for index, key in enumerate(offered):
         if key is not None and index not in used:
             places[key].append(index)

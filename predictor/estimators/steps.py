@@ -16,7 +16,7 @@ from predictor.fitting.problem import Problem
 from predictor.methods import CLASSIFIERS, OWN, PICKS_OWN_GENES, RANKERS
 from predictor.metrics import metric_name
 from predictor.options import Options
-from predictor.read.table import numbered
+from predictor.read.names import numbered
 
 
 class _Step(GeneEstimator):

@@ -1,6 +1,6 @@
 """The saved predictor, and calling new samples with it safely."""
 
-from predictor.predict.build import build_predictor
+from predictor.predict.build import build_predictor, build_predictors
 from predictor.predict.held_out import HeldOutScores, score_held_out_cohort
 from predictor.predict.mismatch import REMEDIES, Mismatch
 from predictor.predict.prediction import FLAGS, Prediction
@@ -16,5 +16,6 @@ __all__ = [
     "Prediction",
     "Predictor",
     "build_predictor",
+    "build_predictors",
     "score_held_out_cohort",
 ]

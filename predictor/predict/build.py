@@ -1,5 +1,6 @@
 """From a finished search to its predictors."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -22,7 +23,7 @@ from predictor.predict.fingerprints import Fingerprints
 from predictor.predict.measuring import can_be_corrected, own_levels
 from predictor.predict.parts import Headline
 from predictor.predict.predictor import Predictor
-from predictor.predict.profile import Profile
+from predictor.predict.profile import Profile, Study
 from predictor.result import Choice, Result
 from predictor.scoring.calibration import calibrate
 
@@ -36,14 +37,29 @@ def build_predictor(
 
     The predictor keeps the part of `gene_map` that names its own probes.
     """
-    index = result.saved if candidate_index is None else candidate_index
+    return build_predictors(result, dataset, [result.saved if candidate_index is None else candidate_index], gene_map)[
+        0
+    ]
+
+
+def build_predictors(
+    result: Result, dataset: Dataset, indices: Sequence[int], gene_map: GeneMap | None = None
+) -> list[Predictor]:
+    """As `build_predictor`, for several candidates, which share the passes over all genes."""
+    studies: dict[str, Study] = {}
+    return [_build(result, dataset, index, gene_map, studies) for index in indices]
+
+
+def _build(
+    result: Result, dataset: Dataset, index: int, gene_map: GeneMap | None, studies: dict[str, Study]
+) -> Predictor:
     is_of_grid = index < len(result.candidates) - result.n_side_candidates
     candidate = result.candidates[index]
     options = result.options_of(index)
     problem = Problem(dataset, options)
     model = fit_problem(problem, candidate)
-    values = problem.whole_values()
-    profile = fit_profile(problem, model, values)
+    profile = fit_profile(problem, model, studies)
+    values = _study(problem, problem.options.transform, studies).values
     checks = _own_gene_checks(problem, model) if model.data_type else _checks(problem, model, values)
     decision = {}
     if is_of_grid and result.inner_scores is not None:
@@ -62,13 +78,22 @@ def build_predictor(
     )
 
 
-def fit_profile(problem: Problem, model: Model, values: Floats) -> Profile:
-    """From the problem's whole values. A model that takes readings is aligned in logs, whatever the transform."""
-    dataset = problem.dataset
-    if model.data_type and problem.options.transform != dataset.auto_transform:
-        values = Problem(dataset, replace(problem.options, transform="auto")).whole_values()
+def fit_profile(problem: Problem, model: Model, studies: dict[str, Study]) -> Profile:
+    """A model that takes readings is aligned in logs, whatever the transform. `studies` is a cache."""
+    transform = problem.dataset.auto_transform if model.data_type else problem.options.transform
+    study = _study(problem, transform, studies)
     with one_blas_thread():
-        return Profile.fit(dataset.genes, values, dataset.y, _places(dataset, model.genes))
+        return Profile.fit(study, _places(problem.dataset, model.genes))
+
+
+def _study(problem: Problem, transform: str, studies: dict[str, Study]) -> Study:
+    dataset = problem.dataset
+    if transform not in studies:
+        if transform != problem.options.transform:
+            problem = Problem(dataset, replace(problem.options, transform=transform))
+        with one_blas_thread():
+            studies[transform] = Study.of(dataset.genes, problem.whole_values(), dataset.y)
+    return studies[transform]
 
 
 def _choice_of(result: Result, index: int) -> Choice:
@@ -78,8 +103,7 @@ def _choice_of(result: Result, index: int) -> Choice:
 
 
 def _places(dataset: Dataset, genes: Sequence[str]) -> list[int]:
-    places = {gene: place for place, gene in enumerate(dataset.genes)}
-    return [places[gene] for gene in genes]
+    return [bisect_left(dataset.genes, gene) for gene in genes]
 
 
 def _home(dataset: Dataset) -> Any:

@@ -41,7 +41,7 @@ class Fingerprints:
         ranked = np.argsort(-richness, kind="stable").tolist()
         signature = [gene for gene in ranked if gene < n_signature]
         others = [gene for gene in ranked if gene >= n_signature]
-        bands = _cut(others if len(others) >= _BAND else ranked, _BANDS)
+        bands = _cut(others, _BANDS) if len(others) >= _BAND else _cut(ranked, _BANDS // 2)
         bands += [band for band in _cut(signature, _SIGNATURE_BANDS) if band not in bands]
         distinct = np.array(list({row.tobytes(): row for row in values}.values()))
         return cls([_band(reference, distinct, genes) for genes in bands], tuple(sorted(map(_name_mark, samples))))

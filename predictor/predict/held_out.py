@@ -27,7 +27,7 @@ def score_held_out_cohort(training: Dataset, options: Options, candidate: Candid
     """
     problem = Problem(training, options)
     model = fit_problem(problem, candidate)
-    profile = fit_profile(problem, model, problem.whole_values())
+    profile = fit_profile(problem, model, {})
     alignment, _, values, objection, _ = align(profile, match_genes(profile.genes, cohort.genes).sources, cohort)
     if alignment is None:
         guesses = np.tile(model.fallback, (len(cohort.samples), 1))

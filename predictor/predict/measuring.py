@@ -1,17 +1,16 @@
 """From a new file to the values that a predictor checks and scores, on the scale that it was trained on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from predictor.arrays import Array, Floats
 from predictor.biology.ids import GeneMap
-from predictor.data_types import DATA_TYPES, mark_gaps
+from predictor.data_types import mark_gaps
 from predictor.fitting.model import Model
 from predictor.fitting.readings import UNLOGGED
-from predictor.messages import listing
-from predictor.predict.matching import Found, GeneReport
-from predictor.predict.mismatch import travelling_remedies
+from predictor.predict.matching import Found, GeneReport, check_genes
 from predictor.predict.parts import Parts, takes_any_scale
 from predictor.predict.scale import Distortion, gene_gaps
 from predictor.predict_options import PredictOptions
@@ -20,8 +19,6 @@ from predictor.study.genes import gather, repeats_note
 from predictor.study.matrix import table_data_type
 from predictor.transforms import apply_transform, fill_floors
 
-_LEAST_SIGNATURE = 0.1  # with less of it left, a call is mostly the training means'
-_LEAST_VOTES = 0.003  # of the gene pairs' weight: about ten rules of the portable predictor
 _LOGGING = ("log2", "log2-floor", "asinh")  # these turn a factor into a shift, but for their floors
 _CLEAR_LIKENESS = 0.3
 _CHANCE_LIKENESS = 0.1
@@ -46,7 +43,7 @@ def measure(parts: Parts, table: Table, options: PredictOptions, gene_map: GeneM
     found = Found.of(parts, parts.measured_genes, table.genes, gene_map)
     present = np.array([bool(sources) for sources in found.matches.sources])
     report = found.report(parts.signature)
-    notes = _check_genes(parts, found, report, options, len(table.samples))
+    notes = check_genes(parts, found, report, options, len(table.samples))
     notes += found.notes() + repeats_note(table.genes, parts.sums_repeats)
     marks = {"missing-genes": np.full(len(table.samples), bool(report.absent) and not parts.takes_any_scale)}
 
@@ -63,6 +60,8 @@ def measure(parts: Parts, table: Table, options: PredictOptions, gene_map: GeneM
     raw = read_as(parts.data_type)
     if parts.whole_list:
         marks["incomplete"] = parts.whole_list.is_incomplete(raw)
+    # No shift or factor turns logs into unlogged values, though it can make their mean and spread agree.
+    is_same_kind = (table_data_type(table, options.data_type) in UNLOGGED) == (parts.data_type in UNLOGGED)
     places = {gene: place for place, gene in enumerate(found.wanted)}
     chosen = [places[gene] for gene in parts.reference.genes]
     reference_columns = [places[gene] for gene in parts.reference_genes]
@@ -77,26 +76,30 @@ def measure(parts: Parts, table: Table, options: PredictOptions, gene_map: GeneM
 
     values = transformed(raw)
     distortion = distortion_of(parts, values)
-    # No shift or factor turns logs into unlogged values, though it can make their mean and spread agree.
-    is_same_kind = (table_data_type(table, options.data_type) in UNLOGGED) == (parts.data_type in UNLOGGED)
     is_clear = parts.scale.is_clear(distortion, parts.novelty, values)
-    marks["rescaled"] = rows = is_clear & parts.scale.corrects & is_same_kind
+    rows = is_clear & parts.scale.corrects & is_same_kind
     if not parts.reference.has_levels:  # another platform's levels, once shrunk, would pass for noise
         rows &= parts.scale.is_unstretched(distortion)
-    correction = Distortion(distortion.shifts * rows, distortion.stretches * rows)
-    if rows.any() and parts.transform in _LOGGING:
-        factors = 2 ** -correction.shifts[rows, None]
-        for _ in range(3):  # a floor hides part of a factor
-            factors *= 2 ** -distortion_of(parts, transformed(raw[rows] * factors)).shifts[:, None]
-        values[rows] = transformed(raw[rows] * factors)
-    elif rows.any():
-        values = correction.undo(values)
-    left = distortion_of(parts, values) if rows.any() else distortion
-    measured = Measured(values, present[chosen], report, parts.data_type, None, left, marks, notes)
+    if rows.any():
+        values[rows] = _corrected(parts, raw[rows], transformed)
+        distortion = distortion_of(parts, values)
+    marks["rescaled"] = rows
+    measured = Measured(values, present[chosen], report, parts.data_type, None, distortion, marks, notes)
     # Ranks have the training data's distribution whatever they are ranks of.
     if is_same_kind and parts.transform != "rank":
         measured.is_scrambled = ~is_clear & _are_shuffled(parts, values)
     return measured
+
+
+def _corrected(parts: Parts, raw: Floats, transformed: Callable[[Floats], Floats]) -> Floats:
+    """The transformed values of these samples, without their distortion."""
+    values = transformed(raw)
+    if parts.transform not in _LOGGING:
+        return distortion_of(parts, values).undo(values)
+    for _ in range(4):  # a floor hides part of a factor
+        raw = raw * 2 ** -distortion_of(parts, values).shifts[:, None]
+        values = transformed(raw)
+    return values
 
 
 def distortion_of(parts: Parts, values: Floats) -> Distortion:
@@ -152,37 +155,3 @@ def _likeliest_type(parts: Parts, choices: dict[str, Floats]) -> str:
     judged = next(iter(levels))
     fits = {kind: np.median(likeness(values, parts.reference.means)) for kind, values in levels.items()}
     return max(fits, key=fits.__getitem__) if fits[judged] < -_CLEAR_LIKENESS else judged
-
-
-def _check_genes(parts: Parts, found: Found, report: GeneReport, options: PredictOptions, n_samples: int) -> list[str]:
-    """Refuse a file that lacks genes, unless that is harmless or allowed. Returns the warnings."""
-    present = np.array([bool(sources) for sources in found.matches.sources])
-    remedies = travelling_remedies(n_samples, len(parts.model.classes), parts.takes_any_scale)
-    if report.absent and not report.n_found:
-        raise found.refusal(report.lack(), "data", ["portable"] * (not parts.takes_any_scale), report.absent)
-    if lacking := found.report(parts.reference_genes).absent:
-        cause = f"The file lacks the reference genes {listing(lacking)}, which every value is measured against."
-        raise found.refusal(cause, "data", remedies, report.absent)
-    if parts.whole_list and (lacking := tuple(parts.whole_list.lacking(present))):
-        cause = (
-            f"This predictor reads {DATA_TYPES[parts.data_type]} against all {len(present):,} training genes "
-            f"({parts.transform}), and the file lacks {len(lacking):,}: {listing(lacking, 3)}. "
-            "To measure only a few genes, use a panel predictor."
-        )
-        raise found.refusal(cause, "data", remedies, report.absent)
-    if not report.absent:
-        return []
-    if parts.takes_any_scale:
-        all_different = np.where(present, np.arange(len(present)), np.nan)[None]
-        if parts.model.support(all_different, "log")[0] < _LEAST_VOTES:
-            raise found.refusal(
-                f"{report.lack()} Too few rules have both their genes.", "data", remedies, report.absent
-            )
-        return [f"{report.lack()} The rules that need them did not vote."]
-    if report.n_found < _LEAST_SIGNATURE * report.n_signature:
-        raise found.refusal(f"{report.lack()} Too little of it is left.", "data", remedies, report.absent)
-    if not options.allow_missing_genes:
-        raise found.refusal(report.lack(), "allow_missing_genes", [*remedies, "allow_missing_genes"], report.absent)
-    return [
-        f"{report.lack()} Their training means were used, so the predictor's error and probabilities no longer hold."
-    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,22 @@ _FIXED_NOISE = 2  # times the typical gene's SD
 _LEAST_UNIQUE = 0.05  # the share of a gene's variance that no axis may claim
 
 
+class Study(NamedTuple):
+    """All the training genes, summed up once for every predictor of a search."""
+
+    genes: Sequence[str]
+    values: Floats  # samples x genes, transformed
+    y: Ints
+    centres: Floats  # classes x genes
+    spreads: Floats
+
+    @classmethod
+    def of(cls, genes: Sequence[str], values: Floats, y: Ints) -> "Study":
+        pieces = [_by_class(values[:, at : at + _GENES_AT_ONCE], y) for at in range(0, len(genes), _GENES_AT_ONCE)]
+        centres, spreads = map(np.hstack, zip(*pieces, strict=True))
+        return cls(genes, values, y, centres, spreads)
+
+
 @dataclass(frozen=True, eq=False)
 class Profile:
     genes: tuple[stored.Name, ...]  # the signature in its order, then the most telling of the others
@@ -39,12 +56,9 @@ class Profile:
         require_spreads(self.spreads)
 
     @classmethod
-    def fit(cls, genes: Sequence[str], values: Floats, y: Ints, signature: Sequence[int]) -> "Profile":
-        """From transformed samples x `genes` values. `signature` holds indices into `genes`."""
-        starts = range(0, len(genes), _GENES_AT_ONCE)
-        centres, spreads = map(
-            np.hstack, zip(*(_by_class(values[:, at : at + _GENES_AT_ONCE], y) for at in starts), strict=True)
-        )
+    def fit(cls, study: Study, signature: Sequence[int]) -> "Profile":
+        """`signature` holds indices into the study's genes."""
+        genes, values, y, centres, spreads = study
         typical = _typical(spreads)
         effects = (centres - centres[0]).std(axis=0) / (spreads + typical)
         telling = np.argsort(-effects, kind="stable")[: min(_TELLING_GENES, np.count_nonzero(effects))]
@@ -53,7 +67,7 @@ class Profile:
         centres = centres[:, chosen]
         spreads = np.maximum(spreads[chosen], max(typical / 1000, SMALLEST_SPREAD))
         some = slice(None, None, 1 + len(y) // _MOST_SAMPLES_FOR_AXES)
-        residuals = np.nan_to_num((values[some][:, chosen] - centres[y[some]]) / spreads)
+        residuals = np.nan_to_num((values[some].take(chosen, axis=1) - centres[y[some]]) / spreads)
         vectors = np.linalg.eigh(residuals @ residuals.T)[1][:, ::-1]
         axes = vectors[:, : min(_MOST_AXES, len(residuals) // _SAMPLES_PER_AXIS)].T @ residuals
         axes /= np.sqrt(max(len(residuals) - len(centres), 1))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from predictor.biology import Annotation
 from predictor.dataset import Dataset
-from predictor.predict import Predictor, build_predictor
+from predictor.predict import Predictor, build_predictors
 from predictor.report.contents import OVERVIEWS, PREDICTORS
 from predictor.report.figures import result_pictures
 from predictor.report.findings import Findings
@@ -24,10 +24,9 @@ def write_result(
     For the site, write `page.html` too: the report's body, to be put in a page.
     """
     annotation = annotation or Annotation()
-    predictors = {
-        saved.file: build_predictor(result, dataset, saved.candidate, gene_map=annotation.gene_map)
-        for saved in saved_predictors(result)
-    }
+    saved = saved_predictors(result)
+    built = build_predictors(result, dataset, [item.candidate for item in saved], annotation.gene_map)
+    predictors = {item.file: predictor for item, predictor in zip(saved, built, strict=True)}
     _write_report(Findings(result, dataset, annotation, predictors), Path(folder), for_site)
     for name in PREDICTORS:
         if name in predictors:

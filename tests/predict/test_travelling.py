@@ -11,7 +11,7 @@ from predictor.methods import CLASSIFIERS
 from predictor.options import Options
 from predictor.predict import Mismatch, Predictor, build_predictor, score_held_out_cohort
 from predictor.predict.chances import chances
-from predictor.predict.profile import Profile
+from predictor.predict.profile import Profile, Study
 from predictor.read import Table, read_table
 from predictor.search import search
 from predictor.study import build_dataset
@@ -145,7 +145,7 @@ def test_a_held_out_cohort_is_scored_as_predict_aligns_it():
 
 def test_the_discriminant_is_that_of_the_whole_covariance():
     dataset = build_dataset(study(n_classes=3))
-    profile = Profile.fit(dataset.genes, dataset.values, dataset.y, [])
+    profile = Profile.fit(Study.of(dataset.genes, dataset.values, dataset.y), [])
     loadings = profile.axes * profile.spreads
     noise = profile.spreads**2 * (profile.unique_shares + 0.5) + (2 * profile.typical_spread) ** 2
     expected = np.linalg.solve(np.diag(noise) + loadings.T @ loadings, (profile.centres - profile.centres.mean(0)).T)

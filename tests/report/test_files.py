@@ -130,7 +130,7 @@ def test_other_ids_get_advice_and_no_enrichment_table(run):
 
 
 def test_redrawing_neither_fits_nor_writes_a_predictor(run, tmp_path, monkeypatch):
-    monkeypatch.delattr("predictor.report.result_files.build_predictor")
+    monkeypatch.delattr("predictor.report.result_files.build_predictors")
     redraw_result(run.result, run.dataset, tmp_path, stored=run.folder)
     missing = {path.name for path in run.folder.iterdir()} - {path.name for path in tmp_path.iterdir()}
     assert missing == {saved.file for saved in saved_predictors(run.result)}
