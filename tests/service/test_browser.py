@@ -193,9 +193,9 @@ def test_controls_on_a_result_say_what_happened(page, site, study, tmp_path):
     expect(page.get_by_role("link", name="Operating point: sensitivity=0.9")).to_be_visible()
     assert page.locator("form").count() == 1  # a read-only page can only predict
 
-    page.set_viewport_size(DESKTOP)
+    page.set_viewport_size({"width": 720, "height": 1000})  # about a sheet of A4
     page.emulate_media(media="print")
-    assert page.locator(".report p:visible").first.bounding_box()["width"] > 200
+    assert page.locator("#works p", has_text="On new samples").bounding_box()["width"] > 250
     expect(page.locator("form:visible")).to_have_count(0)
 
 
