@@ -79,10 +79,11 @@ def align_table(parts: Parts, table: Table, data_type: str, gene_map: GeneMap | 
     found = Found.of(parts, profile.genes, cohort.genes, gene_map)
     report = found.report(model.genes)
     others = ["portable"] * (not takes_any_scale(model))
-    if report.absent and not report.n_found:
-        raise found.refusal(report.lack(), "data", others, report.absent)
     alignment, columns, values, objection, may_be_one_class = align(profile, found.matches.sources, cohort)
-    if alignment and report.absent and share_left(profile, alignment, len(model.genes)) < _LEAST_LEFT:
+    least = _LEAST_LEFT if report.n_found else 1  # other genes alone must do as well as the signature
+    left = share_left(profile, alignment, len(model.genes)) if alignment else 0
+    # A single sample has no gene that varies, and is told that it is too small.
+    if report.absent and left < least and (alignment or not report.n_found):
         raise found.refusal(f"{report.lack()} Too little of it is left.", "data", others, report.absent)
     if objection or not alignment:
         raise Mismatch(str(objection), "align", others, report.absent)

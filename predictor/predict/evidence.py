@@ -20,11 +20,12 @@ _FIRM_REACH = 0.6  # below this, coherence alone decides nothing
 _CHANCE = 1.5  # standard errors
 _FLAT = 0.4
 _CLEAR_OVERLAP = 0.22  # the variance left within clusters; one bell curve, cut in two, has 0.36
-_WIDE_OVERLAP = 0.28
+_WIDE_OVERLAP = 0.33
 _REAL_COHERENCE = 2  # below this, clusters may be the alignment's own making
 _LEVELS_CARRY = 0.45  # the correlation of the genes' means with those of training
 _FEWEST_FOR_LEVELS = 20
 _USUAL_DISAGREEMENT = 0.15
+_CLEAR_DISAGREEMENT = 0.35
 _REFUSED_BELOW = 0.3
 _DOUBTED_BELOW = 0.6
 _DOUBT_PER_OVERLAP = 0.45
@@ -54,10 +55,11 @@ def weigh(whole: Profile, alignment: Alignment, columns: Floats) -> Evidence:
     is_flat = reach > _FIRM_REACH and gain < _CHANCE * standard_error and position < _FLAT
     is_flat &= overlap > _WIDE_OVERLAP  # a noisier platform lowers the coherence too
     disagreement = _disagreement(profile, alignment)
-    if disagreement is None:
-        return Evidence(bool(is_flat), bool(position < _DOUBTED_BELOW), doubt)
-    position -= disagreement - _USUAL_DISAGREEMENT
-    return Evidence(bool(is_flat or position < _REFUSED_BELOW), bool(position < _DOUBTED_BELOW), doubt)
+    is_contradicted = False
+    if disagreement is not None:
+        position -= disagreement - _USUAL_DISAGREEMENT
+        is_contradicted = disagreement > _CLEAR_DISAGREEMENT and position < _REFUSED_BELOW
+    return Evidence(bool(is_flat or is_contradicted), bool(position < _DOUBTED_BELOW), doubt)
 
 
 def _clustering(profile: Profile, alignment: Alignment, deviations: Floats) -> float:

@@ -61,7 +61,7 @@ def write_prediction(
 
     An alignment is saved as a predictor too, unless that holds training values and this is not `for_owner`.
     """
-    from predictor.report.pages import page_files
+    from predictor.report.pages import MOST_ROWS, page_files
 
     calls = _calls(prediction)
     validation = validate(prediction)
@@ -92,6 +92,7 @@ def write_prediction(
         "metrics": METRICS,
         "has_aligned_predictor": ALIGNED_PREDICTOR in files,
         "calls": calls,
+        "later_rows": _later_rows(prediction, calls[MOST_ROWS:]),
         "tally": [(name, tally[name]) for name in (*prediction.classes, None) if tally[name]],
         "flags": {flag: FLAGS[flag] for flags in prediction.flags for flag in flags},
         "validation": validation,
@@ -186,6 +187,25 @@ def _pictures(validation: Validation, positive: str) -> tuple[dict[str, "Picture
         drawings["validation-decision-curve"] = lambda: plots.decision_curve(risk)
     pngs = {f"plots/{name}.png": canvas.render(draw, "png").data for name, draw in drawings.items()}
     return {name: canvas.render(draw) for name, draw in drawings.items()}, pngs
+
+
+def _later_rows(prediction: Prediction, calls: list[dict[str, Any]]) -> list[Any]:
+    """The calls that the page does not lay out, for its script to search and show."""
+    has_flags = any(prediction.flags)
+    rows = []
+    for call in calls:
+        cells = [
+            call["sample"],
+            call["predicted"] or "no call",
+            percent(call["probability"], 0) if call["predicted"] else "",
+        ]
+        is_wrong = call["true_class"] and call["predicted"] not in (None, call["true_class"])
+        if prediction.labels:
+            cells.append(f"{call['true_class']} differs" if is_wrong else call["true_class"] or "")
+        if has_flags:
+            cells.append(" ".join(call["flags"]))
+        rows.append([cells, {"class": "is-wrong"} if is_wrong else {}])
+    return rows
 
 
 def _calls(prediction: Prediction) -> list[dict[str, Any]]:

@@ -79,6 +79,13 @@ def test_absent_genes_and_genes_that_do_not_travel_are_estimated_from_the_others
     assert prediction.genes.absent == absent and prediction.genes.n_found == 2
 
 
+def test_other_genes_stand_in_for_a_whole_signature_only_if_they_do_as_well():
+    small, large = trained(sizes=2), trained()
+    assert small.predict(without(other_lab(), small.model.genes), align=True).calls == other_lab().columns["class"]
+    with pytest.raises(Mismatch, match="lacks 20 of the predictor's 20 genes"):
+        large.predict(without(other_lab(), large.model.genes), align=True)
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [

@@ -64,6 +64,12 @@ def test_blank_foreign_and_training_samples_are_left_out_of_the_validation(predi
     assert "Left out: 3 samples" in page.text
 
 
+def test_calls_past_those_laid_out_are_on_the_page_for_its_search(predict, tmp_path, monkeypatch):
+    monkeypatch.setattr("predictor.report.pages.MOST_ROWS", 34)
+    prediction, _, _ = predict(matrix_text(NEW))
+    assert f'[[["new34","{prediction.calls[34]}",' in (tmp_path / "page.html").read_text("utf-8")
+
+
 def test_samples_of_one_class_get_no_verdict_or_roc(predict):
     _, summary, page = predict(matrix_text(replace(NEW, labels=("a",) * 35)))
     assert summary["validation"]["per_class"]["a"]["auc"] is None
