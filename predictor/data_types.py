@@ -3,6 +3,7 @@
 import numpy as np
 
 from predictor.arrays import Array, Floats
+from predictor.columnwise import centred, column_means
 from predictor.transforms import FLOORS
 
 DATA_TYPES = {
@@ -154,7 +155,13 @@ def _is_ct(sketch: Floats, measured: Floats) -> bool:
     low, middle = np.quantile(measured, (0.05, 0.5))
     # Logged protein intensities lie in the same range, but are far more numerous, or have 0 for a gap.
     is_assay = sketch.shape[1] <= _MOST_ASSAYS and np.mean(sketch == 0) < 0.01
-    return bool(is_assay and low > 5 and _USUAL_CT[0] <= middle <= _USUAL_CT[1])
+    return bool(is_assay and low > 5 and _USUAL_CT[0] <= middle <= _USUAL_CT[1] and not _low_values_scatter(sketch))
+
+
+def _low_values_scatter(sketch: Floats) -> bool:
+    """Little is measured less exactly than much. So among logs the low genes scatter most, and among Ct the high."""
+    ranks = np.argsort(np.argsort([column_means(sketch), (centred(sketch) ** 2).mean(axis=0)], kind="stable"))
+    return len(sketch) > 2 and sketch.shape[1] > 20 and bool(np.corrcoef(ranks)[0, 1] * sketch.shape[1] ** 0.5 < -3.5)
 
 
 def _lies_above(values: Floats, least: float) -> bool:

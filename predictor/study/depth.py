@@ -12,7 +12,7 @@ DEPTH = "depth"
 DETECTED = "share of genes detected"
 
 _MOST_GENES = 2000
-_FEWEST_GENES = 100  # for the level of anything but counts: a smaller set was chosen, and may well rise as one
+_FEWEST_GENES = {"intensities": 30, "log": 100}  # a smaller set was chosen, and may well rise as one
 # A few strong genes move a total too. These are the net shares of all genes that must move with it.
 _MOVING_WITH_DEPTH = 0.5
 _MOVING_WITH_DETECTION = 0.15
@@ -31,7 +31,7 @@ def depth_columns(dataset: Dataset) -> list[Column]:
         totals = np.log2(np.nansum(dataset.values, axis=1).clip(1))
         if _Shift.of(dataset, totals, levels).net_share >= _MOVING_WITH_DEPTH:
             measures[DEPTH] = totals
-    elif dataset.data_type != "ct" and len(dataset.genes) >= _FEWEST_GENES:
+    elif len(dataset.genes) >= _FEWEST_GENES.get(dataset.data_type, np.inf):
         means = centred(levels).mean(axis=1)
         shift = _Shift.of(dataset, means, levels)
         if shift.net_share >= _MOVING_WITH_DEPTH and shift.is_even:

@@ -37,6 +37,8 @@ LABELS = "a b " * 12
         ((2**LOGS - 50).round(), "intensities", "log2-floor"),
         (2**LOGS - 300, "intensities", "asinh"),
         (CT, "ct", "delta-ct"),
+        (36 - LOGS.mean(axis=0) + (SOME - 0.5) * 16 / LOGS.mean(axis=0), "ct", "delta-ct"),
+        (18 + LOGS.mean(axis=0) + (SOME - 0.5) * 16 / LOGS.mean(axis=0), "log", "none"),  # logged peak areas
         (np.where(SOME[:, :40] < 0.2, 1000.5, CT), "ct", "delta-ct"),
     ],
 )
