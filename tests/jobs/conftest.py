@@ -16,7 +16,8 @@ QUICK = {"rankers": "f-ratio", "classifiers": "dlda", "sizes": "2,5"}
 
 class Broker:
     def __init__(self):
-        self.messages, self.is_paused = deque(), False
+        self.messages = deque()
+        self.is_paused = False
 
     def wake(self, queue, threads=1):
         self.messages.extend([queue] * threads)

@@ -21,7 +21,8 @@ LONG = {"permutations": "7"}
 
 def test_short_search_overtakes_a_long_one(client, train, broker):
     broker.is_paused = True
-    long, short = train(permutations="50"), train()
+    long = train(permutations="50")
+    short = train()
     assert [state(client, job)["queue_position"] for job in (long, short)] == [1, 2]
     while state(client, short)["state"] != "done":
         broker.run_one()

@@ -329,6 +329,19 @@ def test_delete_among_chunks_that_are_ending_leaves_nothing(cluster, faults, sta
     assert not folder.exists() and not cluster.postgres.query("SELECT 1 FROM jobs_chunk")
 
 
+def test_upload_that_was_never_started_goes_after_a_week(cluster, study):
+    browser = requests.Session()
+    browser.get(cluster.url)
+    token = {"csrfmiddlewaretoken": browser.cookies["prophet_csrf"]}
+    page = browser.post(cluster.url, token, files={"data": study.read_bytes()}).url
+    job = {"id": page.split("/")[-2]}
+    folder = folder_of(cluster, job)
+    age = "UPDATE jobs_job SET changed = now() - interval '8 days' WHERE state = 'checking' RETURNING 1"
+    wait_for(lambda: cluster.postgres.query(age), "the check page")
+    wait_for(lambda: not folder.exists(), "the upload to go")
+    assert browser.get(page).status_code == 404
+
+
 @needs_permissions
 def test_delete_says_so_if_the_files_remain_and_removes_them_later(cluster, faults, start):
     job = start()

@@ -12,7 +12,7 @@ import requests
 
 from tests.service.conftest import HELD, QUICK, Faults, command_line_result
 from tests.service.faults.sitecustomize import HELD_FROM
-from tests.service.processes import PROPHET, environment, free_port, wait_for
+from tests.service.processes import PERMISSIONS_HOLD, PROPHET, environment, free_port, read_only, wait_for
 from tests.service.site import embedded
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -48,6 +48,21 @@ def test_search_resumes_after_everything_is_killed(tmp_path, study, held_result)
     runs = Counter(event.index for event in faults.events("start"))
     assert {index: count for index, count in runs.items() if count > 1} == {HELD_FROM: 3}
     assert "Traceback" not in site.logs()
+
+
+@pytest.mark.skipif(not PERMISSIONS_HOLD, reason="root can write anywhere, and setpriv is missing")
+def test_search_outlasts_a_read_only_data_folder(tmp_path, study, held_result):
+    """Here the database and the broker are in it too."""
+    faults = Faults(tmp_path)
+    with embedded(tmp_path, faults.settings | {"PROPHET_THREADS": 1, "PROPHET_LEASE_SECONDS": 6}) as site:
+        job = site.submit("train", study, **HELD)
+        faults.held()
+        with read_only(site.data):
+            faults.let_go()
+            wait_for(lambda: "Waiting for the server's disk" in site.state(job).get("message"))
+            assert site.api("POST", "train", files={"data": b"x"}).status_code == 507
+        assert site.finish(job)["state"] == "done"
+        assert site.file(job, "result.json") == held_result
 
 
 def test_no_thread_of_a_worker_waits_on_standard_input(site, study):
