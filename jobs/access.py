@@ -10,9 +10,9 @@ from django.urls import reverse
 
 from jobs import files
 from jobs.models import Job
+from jobs.predictors import holds_training_values
 from jobs.refusal import Refusal, no_such_job
 from jobs.status import Status, status_of
-from predictor.methods import CLASSIFIERS
 
 PAGE_NAME = "page.html"  # a fragment of the job's page, not a download
 
@@ -68,12 +68,6 @@ class Access:
         # A predictor is withheld unless it is known to be free of training values.
         entries = [saved for saved in self.job.predictors if saved["file"] == name]
         return any(not holds_training_values(saved["candidate"]) for saved in entries)
-
-
-def holds_training_values(candidate_id: str) -> bool:
-    """It is asked of the classifier each time, since a stored answer can be wrong."""
-    classifier = CLASSIFIERS.get(candidate_id.rpartition("_")[2])
-    return classifier is None or classifier.holds_training_values
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:

@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 
 from jobs import files
 from jobs.models import Job
+from jobs.predictors import role_name
 from predictor.metrics import METRICS
 from predictor.option_set import Spec
 from predictor.options import SPECS
@@ -45,11 +46,6 @@ def predictor_name(prediction: Job) -> str:
     if saved["role"] == "picked":
         return f"{saved['label']}, picked from {prediction.source.title}"
     return f"The {role_name(saved)} predictor of {prediction.source.title}"
-
-
-def role_name(saved: dict[str, Any]) -> str:
-    """Of an item of `Job.predictors`."""
-    return "main" if saved["role"] == "best" else saved["role"]
 
 
 def result_of(job: Job) -> dict[str, Any] | None:

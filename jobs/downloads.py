@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from jobs import files, follow_ups
 from jobs.access import Access
 from jobs.models import Chunk, Job
+from jobs.predictors import candidate_file
 from jobs.refusal import Refusal
 
 ZIP_NAME = "result.zip"
@@ -57,10 +58,6 @@ def download(access: Access, name: str) -> FileResponse:
             403,
         )
     raise Refusal("This job has no file of that name.", 404)
-
-
-def candidate_file(candidate_id: str) -> str:
-    return f"predictor-{candidate_id}.json"
 
 
 def request_pngs(job: Job) -> bool:

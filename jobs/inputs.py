@@ -1,8 +1,10 @@
 """The keys of `Job.inputs` when a field holds several files: `data`, `data_2`, `data_3` and so on."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator
 from itertools import count, takewhile
 from typing import Any
+
+from jobs.models import Job
 
 
 def numbered(field: str) -> Iterator[str]:
@@ -22,7 +24,9 @@ def cohort_keys(inputs: Container[str]) -> list[tuple[str, str]]:
     return list(zip(matrices, labels if len(labels) > 1 else ["labels"] * len(matrices), strict=True))
 
 
-def study_files(inputs: Mapping[str, Any]) -> dict[str, Any]:
-    """The inputs that a dataset is built from. A probe map is one only if it joins several matrices."""
-    keys = [*keys_of("data", inputs), *keys_of("labels", inputs), *(["gene_map"] if "data_2" in inputs else [])]
-    return {key: inputs[key] for key in keys if key in inputs}
+def study_files(job: Job) -> dict[str, Any]:
+    """The inputs that the dataset is built from. A probe map is one if it joins matrices or finds reference genes."""
+    keys = [*keys_of("data", job.inputs), *keys_of("labels", job.inputs)]
+    if "data_2" in job.inputs or "reference_genes" in job.options:
+        keys.append("gene_map")
+    return {key: job.inputs[key] for key in keys if key in job.inputs}

@@ -71,11 +71,11 @@ def n_other_copies(job: Job) -> int:
 def _link(access: Access, original: Job, rerun: Job) -> Link:
     names = original.options | rerun.options
     changes = {name: rerun.options.get(name) for name in names if rerun.options.get(name) != original.options.get(name)}
-    # An operating point may name the class that it is about.
-    changed = changes.keys() - {"positive"} if "operating_point" in changes else changes.keys()
+    # An operating point may name the class that it is about, and may need another outer loop.
+    changed = changes.keys() - {"positive", "inner", "outer"} if "operating_point" in changes else changes.keys()
     added = [name for name in ADDITIONS if changes.get(name) and changed == {name}]
     return Link(access, changes, added[0] if added and _searched_files(original) == _searched_files(rerun) else None)
 
 
 def _searched_files(job: Job) -> dict[str, Any]:
-    return study_files(job.inputs) | {"genes": job.inputs.get("genes")}
+    return study_files(job) | {"genes": job.inputs.get("genes")}

@@ -11,7 +11,7 @@ from ninja import NinjaAPI, Status, Swagger
 
 import predictor
 from jobs import check_files, downloads, follow_ups, mail, services
-from jobs.access import Access, absolute_url, holds_training_values
+from jobs.access import Access, absolute_url
 from jobs.api.schemas import Accepted, JobState, Problem, SavedPredictor, candidate_body, multipart_body
 from jobs.descriptions import result_of
 from jobs.forms.base import JobForm
@@ -19,6 +19,7 @@ from jobs.forms.predict import PredictForm
 from jobs.forms.rerun import RerunForm
 from jobs.forms.train import TrainForm
 from jobs.models import Job
+from jobs.predictors import candidate_file, holds_training_values
 from jobs.refusal import Refusal
 from jobs.reruns import Link, original_of, reruns_of
 from jobs.sender import Sender
@@ -101,7 +102,7 @@ def save_predictor(request: HttpRequest, id: str, response: HttpResponse) -> Sta
     if is_waiting:
         response["Retry-After"] = RETRY_SECONDS
     saved = job.predictor_of(candidate)
-    file = saved["file"] if saved else downloads.candidate_file(candidate)
+    file = saved["file"] if saved else candidate_file(candidate)
     answer = {
         "candidate": candidate,
         "file": file,

@@ -1,7 +1,11 @@
 """The files that say what genes mean."""
 
+from django.http import HttpRequest
+
 from jobs.forms.fields import UploadField
 from jobs.forms.uploads import UploadForm
+from jobs.inputs import study_files
+from jobs.models import Job
 
 
 class AnnotationForm(UploadForm):
@@ -12,3 +16,13 @@ class AnnotationForm(UploadForm):
         "Gene sets", "A GMT file, or a GAF file with its ontology. Without one, human Gene Ontology terms are used."
     )
     ontology = UploadField("Ontology", "The OBO file that goes with a GAF file.")
+
+
+class InterpretationForm(AnnotationForm):
+    """For a finished search. A probe map that shaped its dataset must stay, or a rerun would be another search."""
+
+    def __init__(self, request: HttpRequest | None, job: Job) -> None:
+        super().__init__(request, job)
+        if "gene_map" in study_files(job):
+            del self.fields["gene_map"]
+            self.removed.discard("gene_map")

@@ -76,7 +76,7 @@ class JobForm(UploadForm):
     def clean(self) -> dict[str, Any]:
         try:
             given = self.option_set.parse({name: self.given(name) for name in self.option_names})
-            self.cleaned_data["options"] = self.settle(changed_options(given))
+            self.cleaned_data["options"] = self.settle(_changed_options(given))
             self._refuse_the_same_file()
         except InputError as error:
             self.add_input_error(error)
@@ -158,7 +158,7 @@ def _rows_of(preview: dict[str, Any]) -> list[tuple[tuple[str, str], ...]]:
     return list(zip_longest(*columns, fillvalue=("skipped", "")))
 
 
-def changed_options(options: OptionSet) -> dict[str, Any]:
+def _changed_options(options: OptionSet) -> dict[str, Any]:
     """The options that differ from the defaults, as `Job.options` holds them."""
     changed = {name: value for name, value in options.to_dict().items() if value != getattr(type(options), name)}
     return {name: list(value) if isinstance(value, tuple) else value for name, value in changed.items()}

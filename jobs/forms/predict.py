@@ -8,17 +8,18 @@ from django.http import HttpRequest
 from django.utils.timesince import timesince
 
 from jobs.access import Access
-from jobs.descriptions import describe_job, role_name
+from jobs.descriptions import describe_job
 from jobs.forms.base import Fold, JobForm
 from jobs.forms.fields import UploadField
 from jobs.models import Chunk, Job
+from jobs.predictors import OWNS_PREDICTOR, portable_candidate, role_name
 from jobs.refusal import Refusal
 from jobs.sender import Sender
 from predictor.errors import InputError
 from predictor.predict_options import PredictOptions
 
 OVERRIDES = [name for name, spec in PredictOptions.specs().items() if spec.section == "override"]
-OWNS_PREDICTOR = "owns_predictor"  # in `Job.options`: the sender could have downloaded the stored predictor
+
 
 _BUTTONS = {"align": "Align and predict", "portable": "Use the portable predictor"}
 _BUTTONS |= dict.fromkeys(OVERRIDES, "Go on anyway")
@@ -62,13 +63,28 @@ class PredictForm(JobForm):
             self.initial["job"] = menu_value(source, source.predictor_of(job.options.get("candidate")))
         elif self.stored and not job:
             self.initial["job"] = self.stored[0][1][0][0]
-        self.fields["job"].widget = forms.Select(choices=[*self.stored, ("", "None: I will upload one")])
-        if self.stored:
-            self.fields["job"].help_text = "From the jobs that were run in this browser."
+        self._fill_menu()
         self.fields["data"].label = "New samples"
         self.fields[
             "labels"
         ].help_text = "With the true classes, Prophet also measures how often it is right. Covariates go here too."
+
+    def select(self, value: str) -> None:
+        """Show a predictor that a link or another page named, which this browser need not have made."""
+        secret, _, candidate = value.partition(":")
+        job = Access.by_id(secret).job
+        saved = job.predictor_of(candidate or None)
+        if not saved:
+            raise Refusal("That job has no such predictor.", 404)
+        if not any(value == listed for _, choices in self.stored for listed, _ in choices):
+            self.stored.insert(0, ("From the page before", [(value, f"{job.title} · {menu_label(saved)}")]))
+        self.initial["job"] = value
+        self._fill_menu()
+
+    def _fill_menu(self) -> None:
+        self.fields["job"].widget = forms.Select(choices=[*self.stored, ("", "None: I will upload one")])
+        if self.stored:
+            self.fields["job"].help_text = "From the jobs that were run in this browser."
 
     def granted(self) -> list[str]:
         """The refusals that the user has already overridden for this job."""
@@ -158,10 +174,6 @@ def _is_saved_or_coming(job: Job, candidate: str) -> bool:
     is_coming = job.chunks.filter(step=Chunk.Step.CANDIDATE, error="", arguments__candidate=candidate).exists()
     job.refresh_from_db(fields=["predictors"])  # it may have been saved just now
     return is_coming or bool(job.predictor_of(candidate or None))
-
-
-def portable_candidate(search: Job) -> str | None:
-    return next((saved["candidate"] for saved in search.predictors if saved["role"] == "portable"), None)
 
 
 def _menu_group(job: Job) -> tuple[str, list[tuple[str, str]]]:

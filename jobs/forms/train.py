@@ -126,6 +126,8 @@ def _refuse_idle_choices(options: dict[str, Any], resolved: Options) -> None:
             "These classifiers pick their own genes, so a ranker would do nothing. Add a classifier, or untick it.",
             "rankers",
         )
+    if "sizes" in options and resolved.rankers == ("given",):
+        raise InputError("Your gene list is used whole, so gene counts would do nothing. Clear them.", "sizes")
     for name in sorted(resolved.unused_settings & options.keys()):
         raise InputError(
             f"{SPECS[name].label} would do nothing with this way of estimating the error. Clear it, or pick another.",

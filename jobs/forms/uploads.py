@@ -44,7 +44,7 @@ class UploadForm(forms.Form):
     @property
     def dropped(self) -> tuple[str, ...]:
         """The keys of earlier files that go with nothing in their place."""
-        outdated = sorted(self.removed | self.files.keys())
+        outdated = [name for name in self.upload_names if name in self.removed or name in self.files]
         return tuple(key for name in outdated for key in keys_of(name, self.stored_inputs) if key not in self.uploads)
 
     def n_files(self, name: str) -> int:

@@ -3,8 +3,9 @@
 from copy import copy
 
 from jobs import files
-from jobs.downloads import candidate_file
+from jobs.inputs import study_files
 from jobs.models import Chunk, Job
+from jobs.predictors import candidate_file
 from jobs.steps.base import Finish, Work, annotation_of
 from jobs.steps.candidates import predictor_entry
 from predictor.arrays import Ints
@@ -22,7 +23,8 @@ def save_candidate(work: Work, candidate: str) -> Finish:
     entry = predictor_entry(result, index, candidate_file(candidate))
     (work.scratch / "result").mkdir()
     if not work.job.predictor_of(candidate):  # a stored predictor never changes
-        build_predictor(result, dataset, index).save(work.scratch / "result" / entry["file"])
+        gene_map = annotation_of(work.job).gene_map
+        build_predictor(result, dataset, index, gene_map).save(work.scratch / "result" / entry["file"])
 
     def finish(job: Job) -> None:
         if not job.predictor_of(candidate):
@@ -56,7 +58,7 @@ def _usable_annotation(
     job: Job, uploads: files.Inputs, dropped: list[str], dataset: Dataset, signature: Ints
 ) -> tuple[Job, Annotation]:
     """A copy of the job with the new files. A kept file that stands in the way of new gene sets is left out."""
-    kept = job.inputs.keys() - {*dropped, *uploads} if "gene_sets" in uploads else set()
+    kept = job.inputs.keys() - {*dropped, *uploads, *study_files(job)} if "gene_sets" in uploads else set()
     attempts = [set(), {"ontology"}, {"gene_map"}, {"ontology", "gene_map"}]
     refusals = []
     for obstacles in (names for names in attempts if names <= kept):

@@ -5,8 +5,8 @@ from typing import Any
 
 from jobs import files
 from jobs.descriptions import predictor_name
-from jobs.forms.predict import OWNS_PREDICTOR, portable_candidate
 from jobs.models import Job
+from jobs.predictors import OWNS_PREDICTOR, portable_candidate
 from jobs.runtime import dispatch
 from jobs.steps.base import Finish, Work, annotation_of, refuse
 from predictor.errors import InputError

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from jobs import check_files, files, limits
-from jobs.forms.base import changed_options
 from jobs.inputs import cohort_keys, study_files
 from jobs.models import Job
 from jobs.runtime import dispatch
@@ -17,7 +16,7 @@ from predictor.dataset import Dataset
 from predictor.errors import InputError
 from predictor.messages import listing
 from predictor.methods import CLASSIFIERS
-from predictor.options import SPECS, Options
+from predictor.options import SPECS
 from predictor.read.preview import ReadingError
 from predictor.report.plots import pca_svg
 from predictor.schemes import describe_method
@@ -65,7 +64,8 @@ def _read(work: Work, annotation: Annotation) -> Summary:
         return summary
     left_out = [name for name in options.leave_out if name not in absent]
     positive = None if options.positive in absent else options.positive
-    job.options = changed_options(Options.parse(job.options | {"leave_out": left_out, "positive": positive}))
+    mended = job.options | {"leave_out": left_out, "positive": positive}
+    job.options = {name: value for name, value in mended.items() if value not in (None, [])}
     summary = describe(tables, options_of(job), annotation.gene_map)
     note = f"The data has no class {listing(absent)}, so your choice about it has been taken off."
     return replace(summary, notes=(note, *summary.notes))
@@ -74,7 +74,7 @@ def _read(work: Work, annotation: Annotation) -> Summary:
 def _dataset_key(job: Job) -> str:
     """Changes with anything that the dataset depends on, so that other changes need no second reading."""
     study = {name: value for name, value in job.options.items() if SPECS[name].section in ("reading", "study")}
-    return hashlib.sha256(json.dumps([CODE_KEY, study_files(job.inputs), study], sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([CODE_KEY, study_files(job), study], sort_keys=True).encode()).hexdigest()
 
 
 def _plan(work: Work, summary: Summary | None) -> Plan | InputError:

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from jobs import services
@@ -46,7 +47,7 @@ def cancel(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, id: str) -> HttpResponse:
     services.delete(Access.by_id(id).owned_job())
-    return redirect("jobs")
+    return redirect(reverse("jobs") + "?deleted#outcome")
 
 
 @require_POST

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from jobs import follow_ups
 from jobs.access import Access
-from jobs.forms.annotation import AnnotationForm
+from jobs.forms.annotation import InterpretationForm
 from jobs.models import Chunk, Job
 from jobs.status import status_of_follow_up
 from predictor.errors import InputError
@@ -23,7 +23,7 @@ def save_candidate(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def annotate(request: HttpRequest, id: str) -> HttpResponse:
     job = Access.by_id(id).owned_job()
-    form = AnnotationForm(request, job)
+    form = InterpretationForm(request, job)
     form.require_valid()
     if not form.uploads and not form.dropped:
         raise InputError("Choose a probe map or a file of gene sets.")

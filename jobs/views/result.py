@@ -10,12 +10,13 @@ from django.template.loader import select_template
 from django.utils.safestring import SafeString, mark_safe
 
 from jobs import files, follow_ups
-from jobs.access import PAGE_NAME, Access, holds_training_values
+from jobs.access import PAGE_NAME, Access
 from jobs.descriptions import result_of
 from jobs.downloads import request_pngs
-from jobs.forms.annotation import AnnotationForm
+from jobs.forms.annotation import InterpretationForm
 from jobs.forms.predict import PredictForm, menu_label, menu_value
 from jobs.models import Job
+from jobs.predictors import holds_training_values
 from jobs.reruns import ADDITIONS, reruns_of
 from jobs.status import duration, expected_seconds
 from predictor.options import SPECS
@@ -77,7 +78,7 @@ def _search_context(request: HttpRequest, access: Access) -> dict[str, Any]:
         "search_time": duration(expected_seconds(job)),
         "predict_form": _predict_form(job),
         "is_sheet_optional": "covariates" not in job.options,
-        "annotation_form": AnnotationForm(job=job),
+        "annotation_form": InterpretationForm(None, job),
     }
 
 

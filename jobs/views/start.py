@@ -1,5 +1,6 @@
 """The pages that start a job."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -7,11 +8,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from jobs import services
-from jobs.access import Access
 from jobs.forms.base import JobForm
 from jobs.forms.predict import PredictForm
 from jobs.forms.train import TrainForm
 from jobs.models import Job
+from jobs.refusal import Refusal
 from jobs.runtime import workers
 from jobs.sender import Sender
 from jobs.views.job_list import with_predictors
@@ -27,11 +28,12 @@ def train(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def predict(request: HttpRequest) -> HttpResponse:
     """A link may name the stored predictor, as `?job=` and its value in the menu."""
-    named = request.GET.get("job", "")
-    linked = [Access.by_id(named.partition(":")[0]).job] if named else []
-    form = PredictForm(_if_posted(request), stored=linked + with_predictors(request))
-    if named:
-        form.initial["job"] = named
+    form = PredictForm(_if_posted(request), stored=with_predictors(request))
+    if "job" in request.GET:
+        form.select(request.GET["job"])
+    elif form.errors:
+        with suppress(Refusal):
+            form.select(request.POST.get("job", ""))
     return _submit_or_show(request, form, Job.Kind.PREDICT, {})
 
 

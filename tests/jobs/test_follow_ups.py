@@ -78,6 +78,14 @@ def test_kept_file_does_not_block_new_gene_sets(client, train, kept):
     assert b"planted" in download(client, job.owner_id, "enrichment.tsv")
 
 
+def test_map_that_shaped_the_dataset_cannot_be_changed(client, train):
+    job = train(gene_map=upload(MAP, "map.tsv"), reference_genes="g00050,g00051")
+    assert client.post(f"{job.owner_path}annotate", {"drop": "gene_map"}).status_code == 400
+    annotate(client, job, gene_sets=MAPPED, gene_map=MAP.replace("mouse", "rat"))
+    assert Job.objects.get().inputs["gene_map"] == job.inputs["gene_map"]
+    assert b"mapped" in download(client, job.owner_id, "enrichment.tsv")
+
+
 def test_saving_a_candidate_has_a_progress_page_and_a_confirmation(client, train, broker):
     job = train()
     broker.is_paused = True

@@ -27,7 +27,9 @@ def test_more_samples_go_to_the_same_predictor(client, train):
     client.post(f"{search.owner_path}predictors", {"candidate": other})
     prediction = predict(client, search, upload(), candidate=other)
     link = re.search(r'href="([^"]+)">Predict more samples', client.get(prediction.owner_path).text)[1]
-    assert f'value="{search.view_id}:{other}" selected' in client.get(link).text
+    refused = client.post("/predict/", {"job": f"{search.view_id}:{other}", "prevalence": "lots"})
+    for response in (client.get(link), refused):
+        assert f'value="{search.view_id}:{other}" selected' in response.text
 
 
 def test_true_classes_are_chosen_among_two_columns_without_a_second_upload(client, train):

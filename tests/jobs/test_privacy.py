@@ -21,14 +21,14 @@ def test_read_only_link_gets_no_training_values_and_no_owner_id(client, train):
     job = train(classifiers="knn", sizes="2,5,10")
     for size in (2, 5, 10):
         client.post(f"{job.owner_path}predictors", {"candidate": f"f-ratio_{size}_knn"})
-    private = [name for name in unzipped(client, job.owner_id) if "predictor" in name]
+    private = [name for name in unzipped(client, job.owner_id) if name.startswith("predictor")]
     assert len(private) == 3
     for name in [*private, "inputs/data", "../dataset.npz", "./predictor.json", "plots/../predictor.json"]:
         for base in (job.view_path, f"/api/v1/jobs/{job.view_id}/"):
             assert client.get(f"{base}files/{name}").status_code in (403, 404)
 
     seen = unzipped(client, job.view_id)
-    assert not seen.keys() & set(private)
+    assert not seen.keys() & set(private) and {"panel-predictor.json", "portable-predictor.json"} <= seen.keys()
     seen |= {path: client.get(path).content for path in (job.view_path, f"/api/v1/jobs/{job.view_id}")}
     values = {f"{value:.6f}"[:-1].encode() for value in synthetic().values[:, :5].flat}
     assert any(value in download(client, job.owner_id, "predictor.json") for value in values)

@@ -40,6 +40,12 @@ def test_operating_point_is_set_on_a_finished_result(client, train):
     assert 'id="threshold"' in client.get(locked.view_path).text
 
 
+def test_operating_point_brings_an_outer_loop_that_can_judge_it(client, train):
+    job = train(outer="bbc", bootstraps="10", outer_folds="3")
+    locked = rerun_by_api(client, job, operating_point="sensitivity=0.9")
+    assert state(client, locked)["result"]["operating_point"] and locked.view_path in client.get(job.view_path).text
+
+
 def test_learning_curve_through_the_api_keeps_the_headline(client, train):
     job = train()
     curve = rerun_by_api(client, job, learning_curve="true")

@@ -12,6 +12,8 @@ from predictor import example
 from tests.service.conftest import require
 from tests.service.site import ROOT, embedded
 
+pytestmark = pytest.mark.xdist_group("site")
+
 
 @pytest.mark.parametrize(("language", "program"), [("sh", ["sh", "-ec"]), ("python", [sys.executable, "-c"])])
 def test_documented_example_runs(site, tmp_path, language, program):
