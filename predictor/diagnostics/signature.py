@@ -8,8 +8,6 @@ from predictor.arrays import Array, Floats, Ints
 
 LEAST_CORRELATION = 0.8
 MOST_STAND_INS = 3
-# Each gene is compared with every other, so the work is bounded by looking only for the top genes.
-MOST_GENES_WITH_STAND_INS = 1000
 _BLOCK = 4_000_000
 
 
@@ -50,7 +48,6 @@ def usable_genes(values: Floats) -> Ints:
 def stand_ins(values: Floats, signature: Ints, among: Ints) -> list[list[tuple[int, float]]]:
     """For each signature gene, the others in `among` that follow it most closely, as (gene, Pearson's r)."""
     found: list[list[tuple[int, float]]] = [[] for _ in signature]
-    signature = signature[:MOST_GENES_WITH_STAND_INS]
     targets = unit_columns(values[:, signature]).T
     step = max(1, _BLOCK // max(1, *targets.shape))
     for start in range(0, len(among), step):

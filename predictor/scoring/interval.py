@@ -34,9 +34,21 @@ class Allowances(NamedTuple):
 FIXED = Allowances(*[Allowance(pooling=0.0)] * 3)
 
 # `python -m benchmarks.refit` prints these.
-K_FOLD = Allowances(Allowance(1, 1.6, 2.5), Allowance(1, 1.3, 2), Allowance(1, 2, 5))
-LEAVE_ONE_OUT = Allowances(Allowance(1.1, 2.4, 4), Allowance(1, 1.8, 3), Allowance(1, 2.4, 5))
-BOOTSTRAP = Allowances(Allowance(1.2, 1.2, 3), Allowance(1.2, 1.2, 3), Allowance(1.2, 1.2, 5))
+K_FOLD = Allowances(
+    Allowance(rare=1.00, even=1.59, slack=3.54),
+    Allowance(rare=1.00, even=1.33, slack=2.73),
+    Allowance(rare=1.00, even=2.21, slack=6.13),
+)
+LEAVE_ONE_OUT = Allowances(
+    Allowance(rare=1.61, even=2.02, slack=4.68),
+    Allowance(rare=1.11, even=1.88, slack=3.76),
+    Allowance(rare=1.00, even=2.70, slack=9.51),
+)
+BOOTSTRAP = Allowances(
+    Allowance(rare=1.16, even=1.67, slack=3.89),
+    Allowance(rare=1.00, even=1.96, slack=3.74),
+    Allowance(rare=1.00, even=1.68, slack=8.75),
+)
 
 
 def allowances(options: Options) -> Allowances:

@@ -45,3 +45,12 @@ def test_a_mislabelled_sample_is_the_only_suspect():
     held_out = search(data, Options(classifiers="dlda", sizes="10", outer_repeats=3), threads=1).best.held_out
     found = sample_calls(held_out, cross_fitted(held_out, data.y, data.units, balanced=True), data)
     assert [call[:4] for call in found if call.is_suspect] == [("s000", "a", "b", 1.0)]
+
+
+def test_one_wrong_call_makes_no_suspect():
+    data = synthetic((15, 15), shift=3)
+    data.values[0] = data.values[-1] + np.random.default_rng(0).normal(0, 0.5, 60)
+    held_out = search(data, Options(classifiers="dlda", sizes="10", outer_repeats=1), threads=1).best.held_out
+    found = sample_calls(held_out, cross_fitted(held_out, data.y, data.units, balanced=True), data)
+    assert found[0].wrong_share == 1
+    assert not any(call.is_suspect for call in found)
