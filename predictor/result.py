@@ -117,11 +117,12 @@ class OperatingPoint(NamedTuple):
 
 
 class AddedValue(NamedTuple):
-    """Whether the genes add to clinical covariates. The search's own headline is that of both together."""
+    """Whether the genes add to clinical covariates. No locked threshold applies here, so that the three compare."""
 
     covariates: tuple[str, ...]
     covariates_alone: Estimate  # in the search's metric
     genes_alone: Estimate
+    both: Estimate
     measure: str  # of the gain, as a noun phrase
     gain: Gain
 

@@ -35,7 +35,14 @@ def added_value(tally: Tally, both: HeldOut, genes_alone: Tally) -> AddedValue:
     dataset = tally.loop.dataset
     alone = _held_out(tally, dataset.columns_of("covariate"), tally.schedule.outer_splits())
     gain = brier_gain(both, alone, tally.y, dataset.units, tally.balanced)
-    return AddedValue(tally.options.covariates, _error(tally, alone), genes_alone.error(rules.best), MEASURE, gain)
+    return AddedValue(
+        covariates=tally.options.covariates,
+        covariates_alone=_error(tally, alone),
+        genes_alone=genes_alone.error(rules.best),
+        both=tally.estimates(both._replace(call=both.scores.argmax(axis=1)))[tally.balanced],
+        measure=MEASURE,
+        gain=gain,
+    )
 
 
 def _held_out(tally: Tally, columns: Sequence[Column], splits: list[Split]) -> HeldOut:

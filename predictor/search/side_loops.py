@@ -30,7 +30,7 @@ def side_loops(main: Loop) -> dict[str, Loop]:
     if options.covariates:
         loops[GENES_ALONE] = _checked(main, replace(options, covariates=(), operating_point=None))
     if options.learning_curve:
-        folded = replace(options, inner="kfold", outer="kfold", operating_point=None)
+        folded = replace(options, inner="kfold", outer="kfold")
         shares = _CURVE_SHARES if folded == options else (*_CURVE_SHARES, 1.0)
         loops |= {f"{CURVE} {share}": _checked(main, folded, share) for share in shares}
     return loops

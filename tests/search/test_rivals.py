@@ -111,7 +111,12 @@ def test_genes_add_value_only_if_they_do_more_than_mirror_a_covariate(shift, sho
     assert added.gain.shown == shown
     assert added.covariates_alone.estimate == pytest.approx(0.227, abs=0.06)  # the normal tail beyond 0.75
     assert added.genes_alone == search(dataset, Options(**QUICK)).headline()
-    assert result.headline().estimate < added.covariates_alone.estimate + 0.04
+    assert added.both == result.headline()
+    assert (
+        added.both
+        == search(dataset, Options(covariates="age", operating_point="sensitivity=0.95", **QUICK)).added_value.both
+    )
+    assert added.both.estimate < added.covariates_alone.estimate + 0.04
 
 
 def test_a_held_out_sample_changes_nothing_that_is_learnt_of_covariates_or_the_threshold():

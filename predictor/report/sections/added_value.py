@@ -24,7 +24,7 @@ class AddedValue(OptionalSection[result.AddedValue]):
         return {
             "Covariates alone": self.part.covariates_alone,
             "Genes alone": self.part.genes_alone,
-            "Both": self.findings.result.headline(),
+            "Both": self.part.both,
         }
 
     def part_summary(self) -> dict[str, Any]:
