@@ -47,7 +47,7 @@ def read_body(
     A value column that was blank in the first rows may turn out to hold text. It is then moved within the plan.
     """
     reader = _BodyReader(plan, document.separator, on_comment, left_out or {}, store)
-    for block in document.blocks():
+    for block in document.blocks(plan.width):
         reader.add(block)
     return reader.finish()
 

@@ -16,6 +16,7 @@ _HEAD_LINES = 200
 _FEWEST_HEAD_LINES = 24
 _HEAD_CHARACTERS = 2**18
 _BLOCK_CHARACTERS = 2**17  # so that its cells stay in the processor's cache
+_CHARACTERS_A_COLUMN = 2**12
 
 # Excel's hint at the separator, and the fence of a table pasted from a chat.
 _WRAPPING = re.compile(r'"?sep=."?[\t,;]*|```\w*')
@@ -92,13 +93,14 @@ class Document:
         self._end = tag
         self.head = list(takewhile(lambda line: not self._is_end(line.text), self.head))
 
-    def blocks(self) -> Iterator[Block]:
-        """All that is left of the text."""
+    def blocks(self, width: int) -> Iterator[Block]:
+        """All that is left of the text. A narrow table has mostly names, whose look-up needs the cache too."""
+        size = min(_BLOCK_CHARACTERS, _CHARACTERS_A_COLUMN * max(width, 4))
         if self.head:
             texts = {line.number: line.text for line in self.head}
             numbers = range(self.head[0].number, self.head[-1].number + 1)
             yield Block(numbers[0], "".join(texts.get(number, "") + "\n" for number in numbers), len(numbers))
-        while not self.has_ended and (text := self._file.read(_BLOCK_CHARACTERS)):
+        while not self.has_ended and (text := self._file.read(size)):
             self._tick()
             text = (text + self._file.readline()).removesuffix("\n") + "\n"
             if self._end and self._end[0] in text:
