@@ -23,15 +23,17 @@ if TYPE_CHECKING:
 _CURVE = ("threshold", "net_benefit", "net_benefit_of_all")
 
 
-def predictions_tsv(prediction: Prediction) -> str:
+def predictions_tsv(prediction: Prediction, with_labels: bool = False) -> str:
+    """Programs take the last columns of the standard output for the classes, so only the file has the labels."""
+    with_labels = with_labels and prediction.labels is not None
     header = ["sample", "predicted", "probability", "flags", *prediction.classes]
     blank = [None] * len(prediction.classes)
     rows = []
     for call in _calls(prediction):
         probabilities = call["probabilities"].values() if call["probabilities"] else blank
         row = [call["sample"], call["predicted"], call["probability"], ",".join(call["flags"]), *probabilities]
-        rows.append([*row, call["true_class"]] if prediction.labels else row)
-    return tsv([*header, "true_class"] if prediction.labels else header, rows)
+        rows.append([*row, call["true_class"]] if with_labels else row)
+    return tsv([*header, "true_class"] if with_labels else header, rows)
 
 
 def absent_genes_text(genes: Iterable[str]) -> str:
@@ -66,7 +68,7 @@ def write_prediction(
     calls = _calls(prediction)
     validation = validate(prediction)
     summary = _summary(prediction, predictor_name, calls)
-    files: dict[str, Any] = {"predictions.tsv": predictions_tsv(prediction)}
+    files: dict[str, Any] = {"predictions.tsv": predictions_tsv(prediction, with_labels=True)}
     if prediction.genes and prediction.genes.absent:
         files[ABSENT_GENES] = absent_genes_text(prediction.genes.absent)
     may_be_shared = for_owner or not prediction.candidate.holds_training_values

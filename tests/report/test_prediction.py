@@ -86,9 +86,10 @@ def test_predicting_into_the_results_folder_replaces_none_of_its_files(predict, 
     assert "External validation" in (folder / "predictions.html").read_text("utf-8")
 
 
-def test_a_validation_leads_with_the_trainings_metric_and_its_table_has_the_true_class(predict):
+def test_a_validation_leads_with_the_trainings_metric_and_its_table_has_the_true_class(predict, tmp_path):
     prediction, summary, page = predict(matrix_text(NEW))
-    rows = list(csv.DictReader(predictions_tsv(prediction).splitlines(), delimiter="\t"))
+    rows = list(csv.DictReader((tmp_path / "predictions.tsv").read_text().splitlines(), delimiter="\t"))
+    assert "true_class" not in predictions_tsv(prediction)
     assert tuple(row["true_class"] for row in rows) == NEW.labels
     assert summary["validation"]["error"]["metric"] == prediction.predictor.headline.metric
     assert summary["validation"]["brier"] == pytest.approx(
