@@ -8,10 +8,7 @@ import numpy as np
 
 from predictor.arrays import Array, Floats
 from predictor.read.annotations import Columns
-from predictor.read.names import numbered
 from predictor.read.preview import Preview
-
-__all__ = ["Table", "numbered"]
 
 
 @dataclass(frozen=True, eq=False)
