@@ -8,7 +8,7 @@ serve: install
 	$(BIN)/prophet serve $(ARGS)
 
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -160,8 +160,11 @@ def _is_ct(sketch: Floats, measured: Floats) -> bool:
 
 def _low_values_scatter(sketch: Floats) -> bool:
     """Little is measured less exactly than much. So among logs the low genes scatter most, and among Ct the high."""
+    if len(sketch) < 3 or sketch.shape[1] <= 20:
+        return False
     ranks = np.argsort(np.argsort([column_means(sketch), (centred(sketch) ** 2).mean(axis=0)], kind="stable"))
-    return len(sketch) > 2 and sketch.shape[1] > 20 and bool(np.corrcoef(ranks)[0, 1] * sketch.shape[1] ** 0.5 < -3.5)
+    correlation = np.asarray(np.corrcoef(ranks))[0, 1]
+    return bool(correlation * np.sqrt(sketch.shape[1]) < -3.5)  # standard errors
 
 
 def _lies_above(values: Floats, least: float) -> bool:

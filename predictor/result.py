@@ -217,6 +217,7 @@ _PLAIN = [item.name for item in fields(Result) if item.name not in (*_CHOICES, *
 
 
 def _load_choice(name: str, header: Any, arrays: dict[str, Array]) -> Choice:
-    candidate, error, balanced, method, *_ = *header[name], header["method"]
+    candidate, error, balanced, *own_method = header[name]
+    method = own_method[0] if own_method else header["method"]
     held_out = HeldOut(*(arrays[f"{name}_{key}"] for key in HeldOut._fields))
     return Choice(candidate, Estimate(*error), Estimate(*balanced), held_out, arrays[f"{name}_selected_share"], method)

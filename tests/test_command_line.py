@@ -31,7 +31,9 @@ def test_train_then_predict(data, tmp_path):
     header, *rows = (line.split("\t") for line in predicted.stdout.splitlines())
     assert header[:4] == ["sample", "predicted", "probability", "flags"]
     assert sum(row[1] == label for row, label in zip(rows, synthetic().labels, strict=True)) >= 17
-    assert (tmp_path / "calls" / "predictions.tsv").read_text() == predicted.stdout
+    saved = [line.rpartition("\t") for line in (tmp_path / "calls" / "predictions.tsv").read_text().splitlines()]
+    assert [calls for calls, _, _ in saved] == predicted.stdout.splitlines()
+    assert [truth for _, _, truth in saved] == ["true_class", *synthetic().labels]
 
 
 def test_a_named_candidate_is_saved_in_place_of_the_winner(data, tmp_path):

@@ -18,9 +18,9 @@ def by_cohort(dataset: Dataset, held_out: HeldOut, balanced: bool) -> Cohorts:
     errors = []
     sizes = []
     for code, name in enumerate(dataset.cohort_names):
-        rows = dataset.cohorts == code
+        rows = np.flatnonzero(dataset.cohorts == code)
         estimate, low, high, _ = error_estimates(wrong[rows], dataset.y[rows], dataset.units[rows])[balanced]
-        errors.append(CohortError(name, int(rows.sum()), estimate, low, high))
+        errors.append(CohortError(name, len(rows), estimate, low, high))
         sizes.append(effective_size(np.bincount(dataset.y[rows]), balanced))
     return Cohorts(tuple(errors), *_new_cohort_range(np.array([error.estimate for error in errors]), np.array(sizes)))
 

@@ -56,7 +56,7 @@ class Resampler:
         """Cohorts x samples."""
         if len(self._dataset.cohort_names) < 2:
             raise InputError("Leaving one cohort out needs a cohort column, or several files.", "outer")
-        return self._dataset.cohorts == np.arange(len(self._dataset.cohort_names))[:, None]
+        return np.arange(len(self._dataset.cohort_names))[:, None] == self._dataset.cohorts
 
     def leave_cohort_out(self, least: int) -> Array:
         """A patient with a sample in the held-out cohort leaves the training part too."""

@@ -28,7 +28,8 @@ def test_api_and_command_line_give_the_same_bytes(site, study, tmp_path):
     prediction = site.submit("predict", study, job=job["view_id"])
     assert site.finish(prediction)["state"] == "done"
     printed = subprocess.run([PROPHET, "predict", tmp_path / "predictor.json", study], capture_output=True, check=True)
-    assert site.file(prediction, "predictions.tsv") == printed.stdout
+    without_true_class = [line.rpartition(b"\t")[0] for line in site.file(prediction, "predictions.tsv").splitlines()]
+    assert without_true_class == printed.stdout.splitlines()
 
 
 def test_search_resumes_after_everything_is_killed(tmp_path, study, held_result):
