@@ -195,7 +195,7 @@ def test_controls_on_a_result_say_what_happened(page, site, study, tmp_path):
 
     page.set_viewport_size({"width": 720, "height": 1000})  # about a sheet of A4
     page.emulate_media(media="print")
-    assert page.locator("#works p", has_text="On new samples").bounding_box()["width"] > 250
+    assert page.locator("#works p", has_text="On new samples like").bounding_box()["width"] > 250
     expect(page.locator("form:visible")).to_have_count(0)
 
 
