@@ -15,7 +15,7 @@ from benchmarks.studies import FITTING, KEPT, LARGE, Study, studies
 from predictor.arrays import Floats
 from predictor.diagnostics.roc import class_rocs
 from predictor.options import Options
-from predictor.scoring.interval import Z, Allowance, Evidence, error_evidence, share_evidence
+from predictor.scoring.interval import Allowance, Evidence, Z, error_evidence, share_evidence
 
 NAMES = {"standard": "K_FOLD", "prophet": "LEAVE_ONE_OUT", "figs": "BOOTSTRAP"}
 QUANTILES = (0.015, 0.965)  # the top decides the verdict, and is given more of the 5%, for the sake of its power
