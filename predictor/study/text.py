@@ -12,7 +12,7 @@ _COLUMNS_SHOWN = 30
 
 def summary_text(summary: Summary) -> str:
     blocks = [
-        [*_facts(summary), *summary.remarks],
+        _facts(summary),
         *([preview_text(preview)] for preview in summary.previews),
         _cohorts(summary),
         _columns(summary),
