@@ -13,7 +13,8 @@ _WORDS = {
     "clinical": "age sex gender male female bmi weight height stage grade survival surv followup follow fu os pfs dfs "
     "rfs dmfs dss efs time event status dead death died alive censored relapse recurrence response responder outcome "
     "class label target group diagnosis disease condition treatment treated therapy tumor tumour cancer normal control "
-    "smoker smoking race ethnicity gleason ecog days weeks months years size nodes metastasis score risk dose",
+    "smoker smoking race ethnicity gleason ecog days weeks months years size nodes metastasis score risk dose "
+    "psa ldh wbc",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _LINK_WORDS = (
@@ -23,6 +24,14 @@ _LINK_WORDS = (
 )
 _LINKS = frozenset(_LINK_WORDS.split())
 _OF_THE_PATIENT = frozenset({"purity", "cellularity", "tumor", "tumour", "normal", "score", "dose", "nodes", "weight"})
+# A column of the sample sheet with one of these words is about the lab's work, unless another is about the patient.
+_LAB_WORDS = (
+    "extraction extracted isolation processing processed prep preparation library pool sequencing seq sequencer scan "
+    "scanned hybridization hybridisation hyb protocol experiment wave run plate lane flowcell chip slide kit lot "
+    "operator technician instrument machine platform shipment"
+)
+_LAB_WORK = frozenset(_LAB_WORDS.split())
+_OF_EITHER = frozenset({"group", "time"})
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Nearly all ids hold a digit, so few are looked at word by word.
 _NO_DIGITS = re.compile(r"(?!-)(?:\D|dv200|(?<=[_ .])[0-9]+(?=y)){2,60}", re.IGNORECASE)
@@ -45,10 +54,12 @@ def kind_of_name(name: str) -> str | None:
 def names_batch(name: str) -> bool:
     """Whether a column of the sample sheet is technical. The date of a birth or the site of a tumour is not."""
     name = name.partition(" (")[0]
-    kinds = {_KINDS.get(word) for word in _words(name)}
+    words = set(_words(name))
     is_site = re.search("(collection|source|clinical|recruit[a-z]*).?(site|cent)", name, re.IGNORECASE)
-    is_technical = is_site or (kind_of_name(re.sub("[0-9]", "", name)) == "batch" and kinds <= {"batch", None})
-    return is_named(name, "batch") or bool(is_technical)
+    is_of_patient = any(_KINDS.get(word) in ("clinical", "patient") for word in words - _OF_EITHER)
+    is_technical = bool(words & _LAB_WORK) and not is_of_patient
+    is_batch = kind_of_name(re.sub("[0-9]", "", name)) == "batch" and not is_of_patient
+    return is_named(name, "batch") or bool(is_site) or is_technical or is_batch
 
 
 def names_quality(name: str) -> bool:

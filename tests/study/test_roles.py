@@ -6,6 +6,7 @@ import pytest
 from predictor.errors import InputError
 from predictor.options import Options
 from predictor.study import build_dataset, describe, summary_text
+from predictor.study.vocabulary import names_batch
 from tests.study.helpers import build, notes, table_of
 
 RANDOM = np.random.default_rng(0)
@@ -121,3 +122,14 @@ def test_files_are_cohorts_on_their_own_scales_and_ids():
 def test_the_cohorts_of_one_file_may_be_of_different_kinds():
     table = table_of(LABELS, np.vstack([LOGS[:12], COUNTS[12:]]), lab="p " * 12 + "q " * 12)
     assert build(table, cohort_column="lab").cohort_types == {"p": "log", "q": "counts"}
+
+
+@pytest.mark.parametrize(
+    ("name", "is_batch"),
+    [
+        *((name, True) for name in ("extraction_day", "pool", "processing group", "RNA prep", "seqRun", "Hyb date")),
+        *((name, False) for name in ("date of death", "tumour site", "treatment protocol", "group", "day")),
+    ],
+)
+def test_a_batch_is_named_after_the_labs_work(name, is_batch):
+    assert names_batch(name) == is_batch
