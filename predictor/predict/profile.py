@@ -60,7 +60,7 @@ class Profile:
         """`signature` holds indices into the study's genes."""
         genes, values, y, centres, spreads = study
         typical = _typical(spreads)
-        effects = (centres - centres[0]).std(axis=0) / (spreads + typical)
+        effects = _effects(centres, spreads, typical)
         telling = np.argsort(-effects, kind="stable")[: min(_TELLING_GENES, np.count_nonzero(effects))]
         chosen = list(dict.fromkeys([*signature, *telling.tolist()]))
 
@@ -90,6 +90,10 @@ class Profile:
         axes = self.axes.reshape(len(self.axes), len(self.genes))[:, genes]
         names = tuple(self.genes[gene] for gene in genes.tolist())
         return Profile(names, self.centres[:, genes], self.spreads[genes], axes, self.typical_spread)
+
+    def leading(self, most: int) -> Ints:
+        """The most telling genes."""
+        return np.argsort(-_effects(self.centres, self.spreads, self.typical_spread), kind="stable")[:most]
 
     def moments(self, mix: Floats) -> tuple[Floats, Floats]:
         """Each gene's mean and SD in a training cohort with these shares of the classes."""
@@ -127,6 +131,10 @@ def _by_class(values: Floats, y: Ints) -> tuple[Floats, Floats]:
     offsets = members / sizes[:, None] @ deviations
     squares = np.einsum("sg,sg->g", deviations, deviations) - sizes @ offsets**2
     return values[0] + offsets, np.sqrt(np.maximum(squares, 0) / max(len(y) - len(sizes), 1))
+
+
+def _effects(centres: Floats, spreads: Floats, typical: float) -> Floats:
+    return (centres - centres[0]).std(axis=0) / (spreads + typical)
 
 
 def _typical(spreads: Floats) -> float:

@@ -43,6 +43,12 @@ def without(table, genes):
     return with_genes(table, (index for index, gene in enumerate(table.genes) if gene not in genes))
 
 
+def some(table, rows):
+    rows = list(rows)
+    columns = {name: tuple(cells[row] for row in rows) for name, cells in table.columns.items()}
+    return Table(table.values[rows], table.genes, tuple(table.samples[row] for row in rows), columns)
+
+
 def only_sample(table, index):
     return Table(table.values[[index]], table.genes, (table.samples[index],))
 

@@ -14,7 +14,7 @@ from predictor.read import read_table
 from predictor.search import search
 from predictor.study import build_dataset
 from tests.helpers import shared
-from tests.predict.helpers import flagged, train, without
+from tests.predict.helpers import flagged, some, train, without
 
 
 def data(name):
@@ -58,6 +58,15 @@ def test_khans_test_set(preset):
 def test_golubs_test_set_times_a_factor_is_called_as_well(factor):
     table = data("golub_test")
     assert mistakes(golub().predict(replace(table, values=table.values * factor))) <= 3
+
+
+def test_golubs_test_set_is_aligned_whole_but_neither_class_alone():
+    table = data("golub_test")
+    assert mistakes(golub().predict(table, align=True)) <= 3
+    labels = np.array(table.columns["class"])
+    for name in set(labels):
+        with pytest.raises(Mismatch, match="only one class"):
+            golub().predict(some(table, np.flatnonzero(labels == name)), align=True)
 
 
 def test_golubs_signature_in_logs_is_refused():

@@ -12,10 +12,10 @@ from predictor.options import Options
 from predictor.predict import Mismatch, Predictor, build_predictor, score_held_out_cohort
 from predictor.predict.chances import chances
 from predictor.predict.profile import Profile, Study
-from predictor.read import Table, read_table
+from predictor.read import read_table
 from predictor.search import search
 from predictor.study import build_dataset
-from tests.predict.helpers import GENES, N_GENES, flagged, only_sample, study, train, trained, without
+from tests.predict.helpers import GENES, N_GENES, flagged, only_sample, some, study, train, trained, without
 
 TESTS = Path(__file__).parents[1]
 FORMS = {"log": lambda x: x, "intensities": lambda x: 2**x, "ct": lambda x: 38 - x, "ratios": lambda x: x - x.mean(0)}
@@ -27,12 +27,6 @@ def other_lab(seed=1, n_samples=40, n_classes=2, form="log"):
     random = np.random.default_rng(7)
     values = (table.values - 7) * random.uniform(0.6, 1.4, N_GENES) + random.normal(10, 1, N_GENES)
     return replace(table, values=FORMS[form](values))
-
-
-def some(table, rows):
-    rows = list(rows)
-    columns = {name: tuple(cells[row] for row in rows) for name, cells in table.columns.items()}
-    return Table(table.values[rows], table.genes, tuple(table.samples[row] for row in rows), columns)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -101,6 +95,26 @@ def test_a_cohort_that_cannot_be_aligned_is_refused(table, message):
     with pytest.raises(Mismatch, match=message) as caught:
         trained().predict(table, align=True)
     assert caught.value.remedies == ("portable",)
+
+
+def with_subtypes(table):
+    """Every other sample of class a lies a third of the way to class b."""
+    contrast = 1.5 * (np.arange(N_GENES) // 10 == 1) - 1.5 * (np.arange(N_GENES) < 10)
+    return replace(table, values=table.values + np.outer(np.arange(len(table.samples)) % 4 == 0, contrast / 3))
+
+
+def test_one_class_with_subtypes_is_known_by_its_levels():
+    table = with_subtypes(study(seed=1, n_samples=80))
+    assert trained().predict(table, align=True).calls == table.columns["class"]
+    with pytest.raises(Mismatch, match="only one class"):
+        trained().predict(some(table, range(0, 80, 2)), align=True)
+
+
+def test_two_classes_are_aligned_though_a_batch_has_moved_both_to_one_side():
+    table = study(seed=1, n_samples=40)
+    shift = table.values[1::2].mean(axis=0) - table.values[::2].mean(axis=0)
+    moved = replace(table, values=table.values + shift * (np.arange(N_GENES) < 20))
+    assert trained().predict(moved, align=True).calls == table.columns["class"]
 
 
 @pytest.mark.parametrize("form", ["log", "intensities", "ct"])
