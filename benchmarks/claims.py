@@ -6,19 +6,15 @@ from dataclasses import replace
 import click
 import numpy as np
 
-from benchmarks.common import REFERENCE, both_errors, generated, heading, row
+from benchmarks.common import generated, heading, row
 from predictor.arrays import Floats, Ints
 from predictor.dataset import Column, Dataset, Role
 from predictor.fitting.model import fit_model
 from predictor.options import Options
-from predictor.predict import build_predictor
-from predictor.read import Table, read_table
 from predictor.search import search
-from predictor.study import build_dataset
 
 N_GENES = 300
 N_FRESH = 5000
-BREAST = ("er_expo", "er_nki", "er_tcga", "er_vdx")
 
 
 def _genes(random: np.random.Generator, y: Ints, shift: float) -> Floats:
@@ -79,27 +75,9 @@ def _shares(study: Callable[..., list[float]], n_studies: int, *setting: object)
     return [f"{share:.0%}" for share in np.mean([study(seed, *setting) for seed in range(n_studies)], axis=0)]
 
 
-def _aligned_error(trained: list[Table], new: Table) -> float:
-    dataset = build_dataset(trained)
-    prediction = build_predictor(search(dataset, Options(), threads=1), dataset).predict(new, align=True)
-    y = np.unique(np.array(prediction.labels), return_inverse=True)[1]
-    return both_errors(np.array(prediction.calls) != np.array(prediction.labels), y)[1]
-
-
-def _pooling() -> None:
-    heading("Balanced error on a fourth breast cohort", "Called", "Trained on the other three", "Mean of each alone")
-    tables = {name: read_table(REFERENCE / "cohorts" / f"{name}.tsv.gz") for name in BREAST}
-    errors = []
-    for name, new in tables.items():
-        others = [table for table in tables.values() if table is not new]
-        errors.append([_aligned_error(others, new), float(np.mean([_aligned_error([one], new) for one in others]))])
-        row([name, *errors[-1]])
-    row(["Mean", *np.mean(errors, axis=0)])
-
-
 @click.command(help=__doc__)
 @click.option("--studies", default=100, show_default=True, help="For each setting.")
-@click.option("--tables", default="threshold,covariates,cohorts,pooling", show_default=True)
+@click.option("--tables", default="threshold,covariates,cohorts", show_default=True)
 def main(studies: int, tables: str) -> None:
     if "threshold" in tables:
         heading("A threshold for 90% sensitivity", "Samples", "Shift", "Reached", "Its coverage", "Specificity's")
@@ -113,8 +91,6 @@ def main(studies: int, tables: str) -> None:
         heading("Labels that only follow the cohort", "Share of one class in each cohort", '"Better"')
         for shares in ((0.15, 0.85), (0.4, 0.6), (0.2, 0.5, 0.5, 0.8)):
             row([", ".join(f"{share:.0%}" for share in shares), *_shares(_follows_cohort, studies, shares)])
-    if "pooling" in tables:
-        _pooling()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Predictors that travel: train on one whole cohort, and call another, by the commands that a user would type.
 
-python -m benchmarks.cohorts [pairs] [further] [scales] [pooled] [time]
+python -m benchmarks.cohorts [pairs] [further] [halves] [scales] [pooled] [time]
 
 A refusal is scored as a guess. A figure is the mean over tasks of the mean over a task's pairs.
 """
@@ -11,11 +11,10 @@ import io
 import json
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import permutations
+from itertools import chain, combinations, permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -178,6 +177,10 @@ def listed_pairs() -> pd.DataFrame:
     return pd.read_csv(COHORTS / "pairs.tsv", sep="\t")
 
 
+def cohorts_by_task() -> dict[str, list[str]]:
+    return {task: sorted({*own["train"], *own["test"]}) for task, own in listed_pairs().groupby("task", sort=False)}
+
+
 def pairs() -> None:
     report_pairs("Balanced error on the other cohort", listed_pairs())
     peers = pd.read_csv(REFERENCE / "reference" / "cross_cohort.tsv", sep="\t")
@@ -187,14 +190,35 @@ def pairs() -> None:
 
 
 def further() -> None:
-    """The pairs that the list leaves out, which no constant was tuned on."""
-    listed = listed_pairs()
-    cohorts = defaultdict(set)
-    for task, *names in listed.itertuples(index=False):
-        cohorts[task].update(names)
-    known = set(listed.itertuples(index=False, name=None))
-    others = [(task, *pair) for task, names in cohorts.items() for pair in permutations(sorted(names), 2)]
+    """The pairs that the list leaves out."""
+    known = set(listed_pairs().itertuples(index=False, name=None))
+    others = [(task, *pair) for task, names in cohorts_by_task().items() for pair in permutations(names, 2)]
     report_pairs("Further pairs", pd.DataFrame([pair for pair in others if pair not in known]))
+
+
+def halves() -> None:
+    """One platform: train on half of a cohort, and align the other half whole, skewed, and one class at a time."""
+    heading("Aligning the other half", "Cohort", "Mixed", "Refused", "One class", "Refused", "Error of the rest")
+    totals = np.zeros(4, int)
+    errors: list[float] = []
+    for cohort in chain(*cohorts_by_task().values()):
+        labels = labels_of(cohort)
+        is_held = np.argsort(np.argsort(labels, kind="stable")) % 2 == 1
+        held = np.flatnonzero(is_held)
+        if not (classes := list(one_class(labels[held]))):
+            continue
+        part = build_dataset(read_table(path_of(cohort))).subset(~is_held)
+        path = Path(WORK.name) / "half.json"
+        build_predictor(search(part, Options(), threads=1), part).save(path)
+        mixes = [list(range(len(held))), *skewed(labels[held])]
+        mixed = [judge(path, cohort, held[rows].tolist(), "--align") for rows in mixes]
+        pure = [judge(path, cohort, held[rows].tolist(), "--align") for rows in classes]
+        rest = [outcome.error for outcome in pure if not outcome.is_refused]
+        counts = [len(mixed), sum(outcome.is_refused for outcome in mixed), len(pure), len(pure) - len(rest)]
+        row([cohort, *map(str, counts), float(np.mean(rest)) if rest else ""])
+        totals += counts
+        errors += rest
+    row(["All", *map(str, totals), float(np.mean(errors))])
 
 
 def scales() -> None:
@@ -223,16 +247,23 @@ def error_on(predictor: Predictor, table: Table, labels: Sequence[str]) -> float
 
 
 def pooled() -> None:
-    cohorts = ("er_vdx", "er_expo", "er_nki", "er_hu")
-    heading("Training on three cohorts, and aligning a fourth", "Called", "Trained on all three", "On each alone")
-    figures = []
-    for test in (*cohorts, "er_tcga"):
-        others = [cohort for cohort in cohorts if cohort != test][:3]
-        folders = [trained(*others), *map(trained, others)]
-        together, *single = (judge(folder / "predictor.json", test, None, "--align").error for folder in folders)
-        figures.append((together, float(np.mean(single))))
-        row([test, *figures[-1]])
-    row(["Mean", *np.mean(figures, axis=0)])
+    """Every three cohorts of a task, or every two where it has only three, and each cohort that is left."""
+    heading("Training on several cohorts, and aligning another", "Trained on", "Called", "Together", "Each alone")
+    for task, cohorts in cohorts_by_task().items():
+        if len(cohorts) < 3:
+            continue
+        figures = []
+        for several in combinations(cohorts, min(3, len(cohorts) - 1)):
+            for test in sorted(set(cohorts) - set(several)):
+                alone = float(np.mean([aligned_error(test, one) for one in several]))
+                figures.append((aligned_error(test, *several), alone))
+                row([", ".join(several), test, *figures[-1]])
+        row([f"Mean of {task}", "", *np.mean(figures, axis=0)], 4)
+
+
+@cache
+def aligned_error(test: str, *training: str) -> float:
+    return judge(trained(*training) / "predictor.json", test, None, "--align").error
 
 
 def timing() -> None:
@@ -252,6 +283,7 @@ def timing() -> None:
 PARTS: dict[str, Callable[[], None]] = {
     "pairs": pairs,
     "further": further,
+    "halves": halves,
     "scales": scales,
     "pooled": pooled,
     "time": timing,
