@@ -101,7 +101,8 @@ def fit_problem(problem: Problem, candidate: Candidate) -> Model:
         genes = problem.chooser.genes(training, candidate.ranker, candidate.direction, candidate.n_genes)
         cuts, parameters = fit_on_genes(training, genes, candidate)
     names = tuple(dataset.genes[gene] for gene in problem.genes[genes])
-    means = np.nanmean(problem.expression.values[:, genes], axis=0)
+    on_one_scale = problem.expression if dataset.cohorts is None else training.expression
+    means = np.nanmean(on_one_scale.values[:, genes], axis=0)
     data_type = problem.readings.data_type if CLASSIFIERS[candidate.classifier].needs_only_own_genes else None
     return Model(candidate, dataset.classes, names, means, cuts, parameters, largest_class(training), data_type)
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from predictor.candidate import Candidate
 from predictor.errors import InputError
 from predictor.fitting.cohorts import without_cohort_effects
+from predictor.fitting.model import fit_model
 from predictor.options import Options
 from predictor.predict import build_predictor
 from predictor.read import Table
@@ -80,6 +82,13 @@ def test_each_cohort_has_its_error_and_a_new_one_a_wider_range():
     result.save(file)
     loaded = Result.load(io.BytesIO(file.getvalue()))
     assert (loaded.cohorts, loaded.design) == (result.cohorts, result.design)
+
+
+def test_a_gap_is_filled_on_the_scale_that_the_model_was_fitted_on():
+    dataset = cohorts()
+    model = fit_model(dataset, Options(), Candidate("sam", "all", 10, False, False, "ridge"))
+    home = dataset.values[dataset.cohorts == 0][:, np.searchsorted(dataset.genes, model.genes)]
+    np.testing.assert_allclose(model.means, home.mean(axis=0), atol=1e-6)
 
 
 def test_a_patient_of_the_held_out_cohort_is_not_trained_on():
