@@ -38,12 +38,16 @@ def main(presets: tuple[str, ...], count: int, fitting: bool, folder: Path) -> N
     for preset in presets:
         heading(f"`{preset}`, {count} studies a row", "Setting", *columns)
         options = Options(preset=preset).resolved()
+        pooled = []
         for name in FITTING if fitting else REPORTING:
             figures = np.array([_figures(study, options) for study in studies(name, preset, count, folder)])
             truth, estimate, width, *shares = figures.mean(axis=0)
             # The narrowest headline +- h that holds the truth in 95% of these very studies.
             narrowest = 2 * np.quantile(abs(figures[:, 1] - figures[:, 0]), 0.95, method="inverted_cdf")
             row([name, truth, estimate, f"{width:.2f}", f"{width / narrowest:.2f}", *map("{:.1%}".format, shares)])
+            pooled.append(figures.mean(axis=0))
+        truth, estimate, width, _, *covered = np.mean(pooled, axis=0)
+        row(["**All**", truth, estimate, f"{width:.2f}", "", "", *map("{:.1%}".format, covered)])
 
 
 if __name__ == "__main__":

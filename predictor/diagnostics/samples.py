@@ -27,7 +27,7 @@ def sample_calls(held_out: HeldOut, probability: Floats, dataset: Dataset) -> li
     classes = dataset.classes
     true_class = dataset.y[held_out.sample]
 
-    def per_sample(values: Array) -> Floats:
+    def per_sample(values: Array) -> Array:
         return np.bincount(held_out.sample, held_out.weight * values, n_samples).round(12)
 
     shares = held_out.shares(n_samples)

@@ -27,7 +27,7 @@ Signed: Any = np.int64
 
 def _writable_folder(name: str) -> Path:
     """With no cache to write to, a private folder serves this process alone. Numba trusts whatever it finds there."""
-    for parent in filter(None, (os.environ.get("NUMBA_CACHE_DIR"), user_cache_path("prophet"))):
+    for parent in filter(None, (os.environ.get("NUMBA_CACHE_DIR"), str(user_cache_path("prophet")))):
         with suppress(OSError):
             folder = Path(parent) / name
             folder.mkdir(parents=True, exist_ok=True)

@@ -146,7 +146,7 @@ def _steepest(pool: _Pool, residuals: Floats) -> Floats:
 def _renewed(old: Shortlist, pool: _Pool, slopes: Floats) -> Shortlist:
     used = old.coefficients.any(axis=0)
     slopes[old.genes[used]] = np.inf
-    n_passed_over = max(len(slopes) - np.count_nonzero(used) - max(len(pool.samples), LEAST_NEWCOMERS), 0)
+    n_passed_over = max(len(slopes) - int(used.sum()) - max(len(pool.samples), LEAST_NEWCOMERS), 0)
     genes = np.flatnonzero((slopes >= np.partition(slopes, n_passed_over)[n_passed_over]) & (slopes > 0))
     coefficients = np.zeros((len(old.coefficients), len(genes)))
     coefficients[:, genes.searchsorted(old.genes[used])] = old.coefficients[:, used]
