@@ -16,7 +16,8 @@ from predictor.search.splits import shuffled_labels
 Output = dict[str, Array]
 
 _TABLE_SECONDS = 0.06  # to resample a table of calls
-_ADJUSTING_SECONDS = 6e-9  # per value and fit, to take out cohorts or covariates
+_ADJUSTING_SECONDS = 8e-9  # per value and fit, to take out cohorts or covariates
+_ALIGNING_SECONDS = 0.03, 2e-8  # to align a held-out cohort for one candidate: in all, and more for each value
 _ARRAY_BYTES = 300  # what a stored array takes beyond its values
 _PERMUTATION = 3  # stream of random numbers
 
@@ -53,7 +54,14 @@ class Loop:
         if dataset.cohorts is not None or self.problem.removes_covariates:
             per_fit += _ADJUSTING_SECONDS * self.problem.expression.values.size
         n_fits = self.n_fits if options is self.options else len(Schedule(dataset, dataset.y, options))
-        return n_fits * per_fit + (0 if options.outer_scheme.refits else _TABLE_SECONDS)
+        return n_fits * per_fit + self._merging_seconds(options)
+
+    def _merging_seconds(self, options: Options) -> float:
+        if not options.outer_scheme.holds_out_cohorts:
+            return 0.0 if options.outer_scheme.refits else _TABLE_SECONDS
+        fixed, per_value = _ALIGNING_SECONDS
+        n_judged = len(self.candidates) + 1 if options.needs_only_own_genes else 1  # a panel is judged at every size
+        return n_judged * len(self.dataset.cohort_names) * (fixed + per_value * self.problem.expression.values.size)
 
     def output_bytes(self, n_chunks: int, permuted: bool) -> int:
         """At most how much `running.run_fits` puts out in all, when the fits are cut into so many chunks."""

@@ -29,6 +29,9 @@ def test_data_folder_serves_its_jobs(release, tmp_path):
     search, prediction, unfinished = ({"id": secret} for secret in expected["jobs"].values())
     with tarfile.open(release / "data.tar.xz") as archive:
         archive.extractall(tmp_path / "data", filter="data")
+    for path in (tmp_path / "data").rglob("*predictor.json"):
+        calls = Predictor.load(path).predict(read_table(release / "study.tsv")).calls
+        assert set(calls) == {"a", "b"}
     with embedded(tmp_path) as site:
         assert site.state(search)["result"] == expected["result"]
         for job in (search, prediction):
