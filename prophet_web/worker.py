@@ -70,7 +70,7 @@ def main(name: str, queue: str, threads: int) -> None:
 
 
 def _move_standard_input() -> int:
-    """On Windows, loading NumPy or SciPy deadlocks while another thread waits on descriptor 0 (NumPy issue 24290)."""
+    """On Windows, loading NumPy or SciPy deadlocks while another thread waits on descriptor 0 (numpy/numpy#24290)."""
     moved = os.dup(0)
     with Path(os.devnull).open("rb") as nothing:
         os.dup2(nothing.fileno(), 0)
