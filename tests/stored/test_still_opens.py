@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import requests
 
 from predictor.predict import Predictor
 from predictor.read import read_table
+from tests.service.processes import wait_for
 from tests.service.site import embedded
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
@@ -38,9 +40,8 @@ def test_data_folder_serves_its_jobs(release, tmp_path):
             assert requests.get(f"{site.url}/jobs/{job['id']}/").status_code == 200
         assert site.finish(unfinished)["state"] == "done"
         # These read the stored result and dataset, and not only finished files.
-        assert site.file(search, "plots/roc.png").startswith(b"\x89PNG")
-        for size in (2, 5):
-            candidate = {"candidate": f"f-ratio_{size}_svm-linear"}
-            assert site.api("POST", f"jobs/{search['id']}/predictors", json=candidate).status_code == 201
+        wait_for(lambda: site.api("GET", f"jobs/{search['id']}/files/plots/roc.png").content.startswith(b"\x89PNG"))
+        save = partial(site.api, "POST", f"jobs/{search['id']}/predictors")
+        wait_for(lambda: {save(json={"candidate": f"f-ratio_{n}_svm-linear"}).status_code for n in (2, 5)} == {201})
         again = site.finish(site.submit("predict", release / "study.tsv", job=search["id"]))["result"]["predictions"]
         assert [call["predicted"] for call in again] == [call["predicted"] for call in expected["calls"]]
