@@ -19,6 +19,12 @@ GRID = {"preset": "prophet", "rankers": "f-ratio", "classifiers": "svm-linear,kn
 LOOPS = {"bootstraps": 20, "repeats": 1}
 
 
+@pytest.fixture(autouse=True)
+def _main_search_alone(monkeypatch):
+    """These tests read only the headline, and the smallest panel would take half their time."""
+    monkeypatch.setattr("predictor.search.planning.side_loops", lambda main: {})
+
+
 @pytest.mark.parametrize(("inner", "outer"), PAIRS)
 def test_noise_reads_as_a_coin_toss(inner, outer):
     headlines, confidences = [], []

@@ -37,7 +37,8 @@ def test_schemathesis_finds_no_server_error(tmp_path, study):
         assert site.finish(job)["state"] == "done"
         # Random ids only ever meet 404, so a second run is given a real one.
         (tmp_path / "real.toml").write_text(f'[parameters]\n"path.id" = "{job["id"]}"\n')
-        for before, after in (([], []), (["--config-file", "real.toml"], ["--exclude-method", "DELETE"])):
+        of_a_job = ["--include-path-regex", "/jobs/", "--exclude-method", "DELETE"]
+        for before, after in (([], []), (["--config-file", "real.toml"], of_a_job)):
             command = [Path(sys.executable).with_name("schemathesis"), *before, "run", *after]
             command += [f"{site.url}/api/v1/openapi.json", "--seed", "1", "--max-examples", "25"]
             command += ["--checks", "not_a_server_error,response_schema_conformance,content_type_conformance"]
