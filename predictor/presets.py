@@ -19,7 +19,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     | {
         "rankers": ("sam",),
         "classifiers": ("elastic-net", "ridge"),
-        "sizes": (2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000),
+        "sizes": (2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000),
         "inner": "kfold",
         "repeats": 1,
         "outer": "kfold",
