@@ -59,7 +59,8 @@ def table_data_type(table: Table, asked: str = "auto") -> str:
 def read_matrix(table: Table, options: Options) -> Matrix:
     table = columns.with_annotations(table, options.class_column, *columns.spoken_for(options))
     kept = {*options.keep_genes, *options.reference_genes, *options.genes}
-    strays = find_strays(table.values, table.genes, _class_cells(table, options), kept)
+    are_rows = table.preview is not None and table.preview["chosen"].get("samples_in") != "rows"
+    strays = find_strays(table.values, table.genes, _class_cells(table, options), kept, are_rows)
     table, names = columns.as_annotations(table, list(strays))
     set_aside = dict(zip(names, strays.values(), strict=True))
     notes = [*table.warnings, *_strays_note(set_aside), *genes.odd_ids_notes(table.genes)]

@@ -9,6 +9,7 @@ import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.biology.ids import human_symbols, without_version
+from predictor.columnwise import column_means
 from predictor.data_types import ABOVE_LOGS, MOST_SAMPLES, judge_data_type, mark_gaps, some_samples
 from predictor.study.vocabulary import kind_of_name
 
@@ -32,9 +33,16 @@ TOTAL = "it is the total of the other values"
 
 
 def find_strays(
-    values: Floats, genes: Sequence[str], labels: Sequence[str] | None, kept: Collection[str] = ()
+    values: Floats,
+    genes: Sequence[str],
+    labels: Sequence[str] | None,
+    kept: Collection[str] = (),
+    are_rows: bool = False,
 ) -> dict[int, str]:
-    """The index of each column that is no gene, with the reason. A table made mostly of such columns has none."""
+    """The index of each column that is no gene, with the reason. A table made mostly of such columns has none.
+
+    `are_rows` says that the genes were the rows of a file, where a fact about the samples is seldom put.
+    """
     strays = {at: _NAMED[kind] for at, gene in enumerate(genes) if (kind := kind_of_name(gene))}
     if 2 * len(strays) > len(genes) and not _are_ids([gene for at, gene in enumerate(genes) if at not in strays]):
         return {}
@@ -48,12 +56,17 @@ def find_strays(
     if data_type == "intensities" and whole:  # of estimated counts, a few genes' may be whole
         usual = Counter(_stem(gene) for gene in genes[:_MOST_IN_RUN]).most_common(1)[0][0]
         whole = [at for at in whole if _stem(genes[at]) != usual]
+    wordy = _wordy_ends([genes[at] for at in others.tolist()])
+    if are_rows and len(wordy):
+        levels = column_means(sketch)
+        rest = np.delete(levels, wordy)
+        wordy = wordy[(levels[wordy] < rest.min() - rest.std()) | (levels[wordy] > rest.max() + rest.std())]
     found = {
         "it repeats the classes": [] if is_discrete else _class_copies(values, coded, labels),
         TOTAL: others[_totals(sketch)] if data_type in ("counts", "intensities") else [],
         _WHOLE: whole,
         "its values lie far outside those of the genes": others[_far_off(sketch)] if data_type in ("log", "ct") else [],
-        "it is named in words, unlike the genes beside it": others[_wordy_ends([genes[at] for at in others.tolist()])],
+        "it is named in words, unlike the genes beside it": others[wordy],
     }
     for reason, columns in found.items():
         if 2 * len(columns) < len(others):

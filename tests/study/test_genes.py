@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
+from predictor.read import read_table
 from predictor.study import describe
 from predictor.study.pca import principal_components
+from tests.helpers import matrix_text, synthetic
 from tests.study.helpers import build, notes, table_of
 
 LABELS, GENES = "a a a b b b", ["x", "y", "x", "z", "x", "y"]
@@ -50,3 +52,10 @@ def test_principal_components_match_scikit_learn(n_samples):
 def test_principal_components_of_next_to_nothing(values):
     coordinates, shares = principal_components(values)
     assert coordinates.shape == (len(values), 2) and np.isfinite([*coordinates.ravel(), *shares]).all()
+
+
+@pytest.mark.parametrize(("level", "n_genes"), [(0, 41), (4, 40)])
+def test_a_row_named_in_words_stays_a_gene_if_it_lies_among_the_genes(tmp_path, level, n_genes):
+    row = "\t".join(map(str, ["Cre recombinase", *np.random.default_rng(1).normal(level, size=20)]))
+    (tmp_path / "data.tsv").write_text(matrix_text(synthetic(n_genes=40)) + row + "\n")
+    assert len(build(read_table(tmp_path / "data.tsv")).genes) == n_genes
