@@ -8,6 +8,7 @@ import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.fitting.decision import Decision
+from predictor.methods import CLASSIFIERS
 from predictor.predict import score_held_out_cohort
 from predictor.result import Choice, Estimate, HeldOut
 from predictor.schemes import describe_method
@@ -70,7 +71,8 @@ class Tally:
         scores = self.details[f"{round_}/scores"][winner]
         middle = self.details[f"{round_}/middle"][winner]
         # Gene pairs call each sample alone, so their scores are already those that a new cohort would get.
-        if self.options.outer_scheme.holds_out_cohorts and self.loop.candidates[winner].classifier != "pairs":
+        takes_any_scale = CLASSIFIERS[self.loop.candidates[winner].classifier].takes_any_scale
+        if self.options.outer_scheme.holds_out_cohorts and not takes_any_scale:
             scores = self._aligned_scores(round_, winner)
         if not self.options.learns_from_scores:
             return HeldOut(held, np.ones(len(held)), scores.argmax(axis=1), scores, scores - middle)
