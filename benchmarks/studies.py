@@ -24,6 +24,7 @@ from predictor.study import build_dataset
 KEPT = user_cache_path("prophet") / "studies"
 FRESH_PER_CLASS = 1000
 MOST_GENES = 1000  # of a real cohort: those that vary most, whatever the class
+FIRST_REPORTED = 1000  # the studies before this one are there to try things on
 BLOCK = 20  # correlated genes come in blocks of this many
 
 Samples = tuple[Floats, Ints]
@@ -127,7 +128,8 @@ class Study(NamedTuple):
 
 def studies(name: str, preset: str, count: int, folder: Path) -> list[Study]:
     options = Options(preset=preset, transform="none")
-    return [study(name, options, number, folder / preset) for number in range(count)]
+    first = FIRST_REPORTED if name in REPORTING else 0
+    return [study(name, options, first + number, folder / preset) for number in range(count)]
 
 
 def study(name: str, options: Options, number: int, folder: Path) -> Study:

@@ -35,6 +35,12 @@ def matrix(rows: int, columns: int) -> Floats:
     return block[start : start + rows * columns].reshape((rows, columns))
 
 
+@helper
+def single_lanes(count: int) -> Array:
+    """Rows of zeros in single precision, one lane wide."""
+    return matrix(1, count * WIDTH // 2)[0].view(np.float32).reshape((count, WIDTH))
+
+
 @inlined
 def fill(array: Array, value: float) -> None:
     for index in range(len(array)):
@@ -48,6 +54,14 @@ def first_largest(array: Array) -> int:
         if array[index] > array[best]:
             best = index
     return best
+
+
+@inlined
+def lead_of_largest(counts: Floats) -> float:
+    first = second = 0.0
+    for count in counts:
+        first, second = max(first, count), max(second, min(first, count))
+    return first - second
 
 
 @inlined

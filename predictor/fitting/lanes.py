@@ -1,6 +1,7 @@
 """Sixteen floats as one value, for the hot loops that the compiler does not vectorise by itself.
 
 Lanes add, subtract, multiply and divide like numbers. LLVM maps them onto whatever vector unit the processor has.
+They are in double precision, unless they were loaded from a float32 array or spread from a float32.
 `load` and `store` check no bounds, so the arrays that they touch are padded to a multiple of `WIDTH`.
 
 Each operation stands twice: as the instructions that it compiles to, and as the NumPy that runs with the compiler off.
@@ -16,40 +17,42 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-from predictor.fitting.jit import IS_COMPILED
+from predictor.fitting.jit import IS_COMPILED, inlined
 
 intrinsic: Any = extending.intrinsic  # its type hints do not know that callers omit the first argument
 
 WIDTH = 16
 _TAG = 2**15 - 1
-_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
-_COUNTS = ir.VectorType(ir.IntType(32), WIDTH)
 
 
 class _Lanes(types.Type):
-    pass
+    def __init__(self, number: Any) -> None:
+        self.number = number
+        super().__init__(f"Lanes({number})")
 
 
-LANES = _Lanes("Lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+def _vector(lanes: _Lanes) -> Any:
+    return ir.VectorType(ir.FloatType() if lanes.number == types.float32 else ir.DoubleType(), WIDTH)
+
+
+LANES = _Lanes(types.float64)
+_VECTOR = _vector(LANES)
+register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _vector(kind)))
 
 
 def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     """A pointer to the lanes that start at an index, given an array and a number or tuple."""
     (kind, index_kind) = kinds[:2]
     (array, index) = values[:2]
-    if kind.dtype not in (types.float64, types.int32) or kind.layout != "C":
-        raise TypeError(f"Lanes need a contiguous array of float64 or int32, not {kind}")
-    indices = cgutils.unpack_tuple(builder, index) if isinstance(index_kind, types.BaseTuple) else [index]
-    pointer = cgutils.get_item_pointer(
-        context, builder, kind, context.make_array(kind)(context, builder, array), indices
-    )
-    return builder.bitcast(pointer, (_VECTOR if kind.dtype == types.float64 else _COUNTS).as_pointer())
-
-
-def _call(builder: Any, name: str, result: Any, values: Any) -> Any:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64"), values)
+    if kind.dtype not in (types.float64, types.float32) or kind.layout != "C":
+        raise TypeError(f"Lanes need a contiguous array of floats, not {kind}")
+    view = context.make_array(kind)(context, builder, array)
+    if isinstance(index_kind, types.BaseTuple):
+        pointer = cgutils.get_item_pointer(context, builder, kind, view, cgutils.unpack_tuple(builder, index))
+    else:
+        place = context.cast(builder, index, index_kind, types.intp)
+        pointer = builder.gep(view.data, [builder.mul(place, place.type(WIDTH if kind.ndim == 2 else 1))])
+    return builder.bitcast(pointer, _vector(_Lanes(kind.dtype)).as_pointer())
 
 
 def _shuffle(builder: Any, vector: Any, picks: list[int]) -> Any:
@@ -61,7 +64,7 @@ def _or_in_python(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], A
 
 
 def _stretch(array: Any, index: Any) -> Any:
-    *row, start = index if isinstance(index, tuple) else (index,)
+    *row, start = index if isinstance(index, tuple) else (index, 0)[: array.ndim]
     return array[tuple(row)][start:][:WIDTH]
 
 
@@ -75,37 +78,33 @@ def _folded(combine: Callable[[Any, Any], Any], lanes: Any) -> Any:
     return lanes[0]
 
 
-@_or_in_python(lambda array, index: _stretch(array, index).astype(np.float64))
+@_or_in_python(lambda array, index: _stretch(array, index).copy())
 def load(_: Any, array: Any, index: Any) -> Any:
-    """The lanes that start at `array[index]`."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lanes = builder.load(_address(context, builder, signature.args, values), align=4)
-        return lanes if array.dtype == types.float64 else builder.sitofp(lanes, _VECTOR)
-
-    return LANES(array, index), emit
+    """The lanes that start at `array[index]`. A matrix that is one lane wide needs only the row."""
+    return _Lanes(array.dtype)(array, index), lambda c, b, s, values: b.load(_address(c, b, s.args, values), align=4)
 
 
-@_or_in_python(lambda array, index, lanes: np.copyto(_stretch(array, index), lanes, "unsafe"))
+@_or_in_python(lambda array, index, lanes: np.copyto(_stretch(array, index), lanes))
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
-    """Write lanes from `array[index]` on."""
+    """Write lanes from `array[index]` on, rounded if the array has the lower precision."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        stored = values[2] if array.dtype == types.float64 else builder.fptosi(values[2], _COUNTS)
+        stored = builder.fptrunc(values[2], _vector(_Lanes(array.dtype)))
         builder.store(stored, _address(context, builder, signature.args, values), align=4)
 
     return types.none(array, index, lanes), emit
 
 
-@_or_in_python(lambda number: np.full(WIDTH, number, np.float64))
+@_or_in_python(lambda number: np.full(WIDTH, number, np.float32 if isinstance(number, np.float32) else np.float64))
 def spread(_: Any, number: Any) -> Any:
     """One number in every lane."""
+    lanes = _Lanes(number) if number == types.float32 else LANES
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = builder.insert_element(ir.Constant(_VECTOR, ir.Undefined), values[0], ir.IntType(32)(0))
+        first = builder.insert_element(ir.Constant(_vector(lanes), ir.Undefined), values[0], ir.IntType(32)(0))
         return _shuffle(builder, first, [0] * WIDTH)
 
-    return LANES(types.float64), emit
+    return lanes(lanes.number), emit
 
 
 @_or_in_python(lambda: np.arange(WIDTH, dtype=np.float64))
@@ -117,13 +116,24 @@ def lane_numbers(_: Any) -> Any:
 @_or_in_python(lambda left, right, total: left * right + total)
 def multiply_add(_: Any, left: Any, right: Any, total: Any) -> Any:
     """left * right + total."""
-    return LANES(LANES, LANES, LANES), lambda c, builder, s, values: _call(builder, "fmuladd", _VECTOR, values)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(_vector(left), [_vector(left)] * 3)
+        name = f"llvm.fmuladd.v{WIDTH}f{left.number.bitwidth}"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+    return left(left, left, left), emit
 
 
 @_or_in_python(lambda left, right, then, otherwise: np.where(left > right, then, otherwise))
 def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """Lane by lane, `then if left > right else otherwise`."""
-    return LANES(*[LANES] * 4), lambda c, b, s, values: b.select(b.fcmp_ordered(">", *values[:2]), *values[2:])
+    return then(left, left, then, then), lambda c, b, s, values: b.select(b.fcmp_ordered(">", *values[:2]), *values[2:])
+
+
+@inlined
+def greater(left: Any, right: Any) -> Any:
+    return if_greater(left, right, left, right)
 
 
 @_or_in_python(_with_tags)
@@ -169,8 +179,8 @@ def _arithmetic(operation: Any, instruction: str) -> None:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return getattr(builder, instruction)(*values)
 
-    compute = intrinsic(lambda _, left, right: (LANES(LANES, LANES), emit))
-    overload(operation)(lambda a, b: (lambda a, b: compute(a, b)) if a == b == LANES else None)
+    compute = intrinsic(lambda _, left, right: (left(left, left), emit))
+    overload(operation)(lambda a, b: (lambda a, b: compute(a, b)) if a == b and isinstance(a, _Lanes) else None)
 
 
 _arithmetic(operator.add, "fadd")

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
+from predictor.fitting.algebra import lead_of_largest
 from predictor.fitting.classifiers import Classifier, Parameters, trees
 from predictor.fitting.classifiers.one_feature import vote_on_one_feature
 from predictor.fitting.features import Features
+from predictor.fitting.jit import kernel
 from predictor.fitting.training import Training
 
 TREES = 500
@@ -35,7 +37,7 @@ def bootstraps(training: Training) -> Bootstraps:
 def _columns(features: Features) -> trees.Columns:
     values = np.ascontiguousarray(features.values.T)
     members = features.members
-    return trees.columns(values, values[:, : len(members.y)].argsort(), members.y, len(members.sizes))
+    return trees.columns(values, values[:, : len(members.y)].argsort(), members.y, members.starts)
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
@@ -47,35 +49,42 @@ def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
             vote_on_one_feature(features.values[:, 0], features.train[:, 0].argsort(), y, drawn.draws_by_member, votes)
         else:
             features.training.tick()
-            trees.vote(columns, y, drawn.draws, drawn.seeds, trees.deciding_leads(TREES), size, votes)
+            trees.vote(columns, drawn.draws, drawn.seeds, trees.deciding_leads(TREES), size, votes)
 
 
 def _fit(features: Features) -> Parameters:
     drawn = features.training.learn(bootstraps)
-    members = features.members
-    grown, roots = trees.grow(_columns(features), members.y, drawn.draws, drawn.seeds, len(members.sizes))
+    grown = trees.grow(_columns(features), drawn.draws, drawn.seeds)
     links = {"features": grown[:, 0], "children": grown[:, 1]}
     return {name: column.astype(np.int64) for name, column in links.items()} | {
         "thresholds": grown[:, 2],
-        "roots": roots,
+        "roots": np.arange(TREES),
     }
 
 
 def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
     """The shares at the point where the search's vote stops too, since a calibration is fitted on those."""
     features, children, roots = (parameters[name].astype(np.int64) for name in ("features", "children", "roots"))
-    shares = np.empty((len(query), n_classes))
-    for row, sample in enumerate(query):
-        nodes = roots
-        while (inner := features[nodes] >= 0).any():
-            goes_right = sample[features[nodes]] > parameters["thresholds"][nodes]
-            nodes = np.where(inner, children[nodes] + goes_right, nodes)
-        votes = np.eye(n_classes)[children[nodes]].cumsum(axis=0)
-        second, first = np.sort(votes)[:, -2:].T
-        # On one feature the search counts every tree, as that costs it nothing.
-        last = (first - second > trees.deciding_leads(len(roots))).argmax() if len(sample) > 1 else -1
-        shares[row] = votes[last] / votes[last].sum()
+    # On one feature the search counts every tree, as that costs it nothing.
+    leads = trees.deciding_leads(len(roots)) if query.shape[1] > 1 else np.full(len(roots), np.inf)
+    shares = np.zeros((len(query), n_classes))
+    _walk(features, children, parameters["thresholds"], roots, leads, np.ascontiguousarray(query), shares)
     return shares
+
+
+@kernel
+def _walk(
+    features: Ints, children: Ints, thresholds: Floats, roots: Ints, leads: Floats, query: Floats, votes: Floats
+) -> None:
+    for row in range(len(query)):
+        for cast, node in enumerate(roots):
+            while features[node] >= 0:
+                node = children[node] + (query[row, features[node]] > thresholds[node])
+            votes[row, children[node]] += 1
+            if cast + 1 == len(roots) or (leads[cast] < np.inf and lead_of_largest(votes[row]) > leads[cast]):
+                for label in range(votes.shape[1]):
+                    votes[row, label] /= cast + 1
+                break
 
 
 def _is_sound(parameters: Parameters, n_classes: int, n_features: int) -> bool:

@@ -5,7 +5,7 @@ The solver is sequential minimal optimisation with second-order pair selection (
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,18 @@ from predictor.fitting.algebra import add_product, fill, first_largest, integers
 from predictor.fitting.classifiers import Classifier, Formula, Parameters
 from predictor.fitting.features import Features, Standardised
 from predictor.fitting.jit import Signed, U, arrayless_helper, helper, inlined, kernel
-from predictor.fitting.lanes import WIDTH, if_greater, largest, load, multiply_add, spread, store, tag_of, tagged
+from predictor.fitting.lanes import (
+    WIDTH,
+    greater,
+    if_greater,
+    largest,
+    load,
+    multiply_add,
+    spread,
+    store,
+    tag_of,
+    tagged,
+)
 from predictor.fitting.training import Members
 
 TOLERANCE = 1e-3
@@ -218,11 +229,6 @@ def _set_weight(problem: _Problem, place: int, weight: float) -> None:
     problem.stuck_down[place] = 0.0 if weight > problem.lower[place] else _FAR
 
 
-@inlined
-def _greater(left: Any, right: Any) -> Any:
-    return if_greater(left, right, left, right)
-
-
 @arrayless_helper
 def _solve(kernels: Floats, problem: _Problem, tolerance: float) -> None:
     """Move weight from one member to another until no pair's errors differ by more than the tolerance."""
@@ -242,7 +248,7 @@ def _solve(kernels: Floats, problem: _Problem, tolerance: float) -> None:
             store(errors, start, error)
             up = error + load(problem.stuck_up, start)
             down = error + load(problem.stuck_down, start)
-            high = _greater(tagged(up, start), high)
+            high = greater(tagged(up, start), high)
             low = if_greater(low, down, down, low)
         highest = largest(high)
         if highest + largest(spread(0.0) - low) < tolerance:
@@ -252,12 +258,12 @@ def _solve(kernels: Floats, problem: _Problem, tolerance: float) -> None:
         # Its partner is the one whose move gains most.
         best = spread(0.0)
         for start in range(0, width, WIDTH):
-            slope = _greater(
+            slope = greater(
                 spread(errors[rising]) - (load(errors, start) + load(problem.stuck_down, start)), spread(0.0)
             )
             both = spread(diagonal[rising]) + load(diagonal, start)
-            curvature = _greater(multiply_add(spread(-2.0), load(kernels, (rising, start)), both), spread(_FLAT))
-            best = _greater(tagged(slope * slope / curvature, start), best)
+            curvature = greater(multiply_add(spread(-2.0), load(kernels, (rising, start)), both), spread(_FLAT))
+            best = greater(tagged(slope * slope / curvature, start), best)
         falling = tag_of(largest(best))
         moved = _move(problem, rising, falling, kernels[rising, falling])
 
