@@ -4,7 +4,7 @@ import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.fitting.jit import Signed, U, arrayless_helper, helper, inlined
-from predictor.fitting.lanes import WIDTH, load, multiply_add, spread, store
+from predictor.fitting.lanes import WIDTH, load, multiply_add, spread, store, total
 
 VARIANCE_FLOOR = 1e-9  # of a gene's total variance
 _DEPTH = 128  # terms of a product per pass, so that a strip of the right factor stays in the first-level cache
@@ -36,9 +36,9 @@ def matrix(rows: int, columns: int) -> Floats:
 
 
 @helper
-def single_lanes(count: int) -> Array:
-    """Rows of zeros in single precision, one lane wide."""
-    return matrix(1, count * WIDTH // 2)[0].view(np.float32).reshape((count, WIDTH))
+def single_matrix(rows: int, columns: int) -> Array:
+    """The same in single precision, for padded columns."""
+    return matrix(1, rows * columns // 2)[0].view(np.float32).reshape((rows, columns))
 
 
 @inlined
@@ -78,26 +78,47 @@ def add_product(out: Floats, left: Floats, right: Floats, first: int, last: int,
     Each entry adds its terms one by one, in order. So a product grown in steps equals one made at once, and a row's
     result never depends on the other rows, bit for bit. BLAS promises neither, and is slower at these sizes.
     """
-    end = len(out) - 1
     for start in range(first, last, _DEPTH):
         for column in range(0, width, WIDTH):
-            for a in range(0, len(out), 5):
-                # Five rows at once fill the processor's pipelines. Past the end, the last row stands in.
-                b, c, d, e = min(a + 1, end), min(a + 2, end), min(a + 3, end), min(a + 4, end)
-                sum_a, sum_b, sum_c = load(out, (a, column)), load(out, (b, column)), load(out, (c, column))
-                sum_d, sum_e = load(out, (d, column)), load(out, (e, column))
-                for term in range(U(start), U(min(start + _DEPTH, last))):
-                    lanes = load(right, (term, column))
-                    sum_a = multiply_add(spread(left[a, term]), lanes, sum_a)
-                    sum_b = multiply_add(spread(left[b, term]), lanes, sum_b)
-                    sum_c = multiply_add(spread(left[c, term]), lanes, sum_c)
-                    sum_d = multiply_add(spread(left[d, term]), lanes, sum_d)
-                    sum_e = multiply_add(spread(left[e, term]), lanes, sum_e)
-                store(out, (a, column), sum_a)
-                store(out, (b, column), sum_b)
-                store(out, (c, column), sum_c)
-                store(out, (d, column), sum_d)
-                store(out, (e, column), sum_e)
+            add_strip(out, left, right, start, min(start + _DEPTH, last), column)
+
+
+@inlined
+def add_strip(out: Floats, left: Floats, right: Floats, first: int, last: int, column: int) -> None:
+    """The same for the lanes that start at one column."""
+    end = len(out) - 1
+    for a in range(0, len(out), 5):
+        # Five rows at once fill the processor's pipelines. Past the end, the last row stands in.
+        b, c, d, e = min(a + 1, end), min(a + 2, end), min(a + 3, end), min(a + 4, end)
+        sum_a, sum_b, sum_c = load(out, (a, column)), load(out, (b, column)), load(out, (c, column))
+        sum_d, sum_e = load(out, (d, column)), load(out, (e, column))
+        for term in range(U(first), U(last)):
+            lanes = load(right, (term, column))
+            sum_a = multiply_add(spread(left[a, term]), lanes, sum_a)
+            sum_b = multiply_add(spread(left[b, term]), lanes, sum_b)
+            sum_c = multiply_add(spread(left[c, term]), lanes, sum_c)
+            sum_d = multiply_add(spread(left[d, term]), lanes, sum_d)
+            sum_e = multiply_add(spread(left[e, term]), lanes, sum_e)
+        store(out, (a, column), sum_a)
+        store(out, (b, column), sum_b)
+        store(out, (c, column), sum_c)
+        store(out, (d, column), sum_d)
+        store(out, (e, column), sum_e)
+
+
+@inlined
+def dot(left: Floats, right: Floats, size: int) -> float:
+    """Of the first `size` entries."""
+    whole = size // WIDTH * WIDTH
+    result = 0.0
+    if whole:
+        sums = load(left, 0) * load(right, 0)
+        for start in range(WIDTH, whole, WIDTH):
+            sums = multiply_add(load(left, start), load(right, start), sums)
+        result += total(sums)
+    for place in range(U(whole), U(size)):
+        result += left[place] * right[place]
+    return result
 
 
 @arrayless_helper
@@ -105,10 +126,7 @@ def linear_scores(out: Floats, query: Floats, weights: Floats, intercepts: Float
     """out = query[:, :size] @ weights[:, :size].T + intercepts."""
     for row in range(len(out)):
         for label in range(len(intercepts)):
-            score = intercepts[label]
-            for feature in range(size):
-                score += weights[label, feature] * query[row, feature]
-            out[row, label] = score
+            out[row, label] = intercepts[label] + dot(weights[label], query[row], size)
 
 
 @helper

@@ -40,7 +40,7 @@ def _writable_folder(name: str) -> Path:
 
 # Numba's cache does not notice a change to a callee in another file. So kernels call across files only into these,
 # whose text names the cache folder.
-_SHARED = ("jit.py", "lanes.py", "algebra.py")
+_SHARED = ("jit.py", "lanes.py", "algebra.py", "ordering.py", "cholesky.py")
 _digest = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED)).hexdigest()
 CACHE = _writable_folder(f"kernels-{_digest[:12]}")
 

@@ -168,7 +168,7 @@ def _reduction(plain: Any, combine: Any) -> Any:
             half //= 2
         return builder.extract_element(vector, ir.IntType(32)(0))
 
-    return _or_in_python(lambda lanes: _folded(plain, lanes))(lambda _, lanes: (types.float64(LANES), emit))
+    return _or_in_python(lambda lanes: _folded(plain, lanes))(lambda _, lanes: (lanes.number(lanes), emit))
 
 
 largest = _reduction(np.maximum, lambda b, left, right: b.select(b.fcmp_ordered(">", left, right), left, right))

@@ -100,7 +100,7 @@ def test_elastic_net_matches_scikit_learn(sizes, balanced, n_genes, monkeypatch)
     monkeypatch.setattr(elastic_net, "TOLERANCE", 1e-9)
     dataset = study("normal", sizes, n_genes=n_genes)
     counts = split(dataset.y, "bootstrap")
-    steps = list(elastic_net.path(twins.training_of(dataset.values, dataset.y, counts, balanced)))
+    steps = list(elastic_net.path(twins.training_of(dataset.values, dataset.y, counts, balanced), n_genes))
     points = [step.point(n_genes) for step in steps]
     assert [step.n_genes for step in steps] == [len(point.genes) for point in points]
     x, y = dataset.values.repeat(counts, axis=0), dataset.y.repeat(counts)

@@ -1,4 +1,4 @@
-"""Coordinate descent for the elastic net at one penalty, on a shortlist of standardised genes (Friedman 2010)."""
+"""Coordinate descent for the elastic net at given penalties, on a shortlist of standardised genes (Friedman 2010)."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from predictor.arrays import Floats, Ints
 from predictor.fitting.algebra import fill, integers, matrix, vector
-from predictor.fitting.jit import arrayless_helper, inlined, kernel
+from predictor.fitting.jit import arrayless_helper, helper, inlined, kernel
 from predictor.fitting.lanes import WIDTH, load, multiply_add, spread, store, total
 
 ALPHA = 0.5
@@ -41,8 +41,36 @@ class _Work(NamedTuple):
     bends: Floats  # for each of those, the curvature along it
 
 
+class Stretch(NamedTuple):
+    """The fits at several penalties."""
+
+    coefficients: Floats  # steps x rows x genes
+    intercepts: Floats  # steps x rows
+    n_genes: Ints
+    is_last: bool  # whether it stopped for having passed the most genes or the least deviance
+
+
 @kernel
-def descend(fit: Fit, shortlist: Shortlist, penalty: float, tolerance: float) -> tuple[float, int]:
+def follow(
+    fit: Fit, shortlist: Shortlist, penalties: Floats, tolerance: float, most_genes: int, least_deviance: float
+) -> Stretch:
+    n_rows, n_genes = shortlist.coefficients.shape
+    coefficients = vector(len(penalties) * n_rows * n_genes).reshape((len(penalties), n_rows, n_genes))
+    intercepts = matrix(len(penalties), n_rows)
+    counts = integers(len(penalties))
+    for step, penalty in enumerate(penalties):
+        deviance, counts[step] = _descend(fit, shortlist, penalty, tolerance)
+        for row in range(n_rows):
+            intercepts[step, row] = fit.intercepts[row]
+            for gene in range(n_genes):
+                coefficients[step, row, gene] = shortlist.coefficients[row, gene]
+        if counts[step] > most_genes or deviance < least_deviance:
+            return Stretch(coefficients, intercepts, counts[: step + 1], True)
+    return Stretch(coefficients, intercepts, counts, False)
+
+
+@helper
+def _descend(fit: Fit, shortlist: Shortlist, penalty: float, tolerance: float) -> tuple[float, int]:
     """Newton steps, one row at a time, until the weighted square of every move is below the tolerance.
 
     Returns the deviance, and how many genes have a coefficient.

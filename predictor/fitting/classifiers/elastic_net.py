@@ -6,18 +6,19 @@ Reading every gene is what takes the time. So the path is followed on a shortlis
 which the likelihood was steepest when the list was last drawn up.
 """
 
+import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from predictor.arrays import Floats, Ints
-from predictor.fitting.algebra import matrix, padded, vector
+from predictor.fitting.algebra import fill, integers, matrix, padded, vector
 from predictor.fitting.classifiers import OwnGenesClassifier, Parameters, linear
-from predictor.fitting.classifiers.descent import ALPHA, Fit, Shortlist, descend
-from predictor.fitting.jit import U, kernel
-from predictor.fitting.lanes import WIDTH
+from predictor.fitting.classifiers.descent import ALPHA, Fit, Shortlist, follow
+from predictor.fitting.jit import U, helper, inlined, kernel, kernel_keeping_gil
+from predictor.fitting.ordering import falling, nth_largest
 from predictor.fitting.training import Members, Moments, Training
 
 STEPS = 16
@@ -52,43 +53,58 @@ class _Pool(NamedTuple):
     factors: Floats  # 1 / standard deviation, or 0 for a constant gene
 
 
-def path(training: Training) -> Iterator[Step]:
-    fit = _null_fit(training.members)
-    centres, factors, slopes = _at_the_start(training.moments, training.members)
-    if not slopes.any():
-        return
-    pool = _Pool(training.expression.values, training.members.samples, centres, factors)
+@cache
+def _stretches() -> list[Floats]:
+    """The penalties, as shares of the first gene's, in runs that one shortlist serves."""
     # The first steps are short, since there each of them may pass a small cap.
-    penalties = SMALLEST ** ((np.arange(1, STEPS + 1) / STEPS) ** 2) * slopes.max() / ALPHA
+    shares = SMALLEST ** ((np.arange(1, STEPS + 1) / STEPS) ** 2)
+    starts = [0]
+    for step, share in enumerate(shares):
+        if share < RENEWAL * shares[starts[-1]]:
+            starts.append(step)
+    return np.split(shares, starts[1:])
+
+
+def path(training: Training, most_genes: int) -> Iterator[Step]:
+    """It ends with the first step that has more genes than that."""
+    members = training.members
+    centres, factors, slopes = _at_the_start(training.moments, members)
+    first_penalty = slopes[slopes.argmax()] / ALPHA
+    if not first_penalty:
+        return
+    fit = _null_fit(members)
+    pool = _Pool(training.expression.values, members.samples, centres, factors)
     shortlist = Shortlist(np.empty(0, np.int64), np.empty((0, len(fit.shares))), np.empty((len(fit.links), 0)))
-    null_deviance, _ = descend(fit, shortlist, 0.0, TOLERANCE)
-    shortlist = _renewed(shortlist, pool, slopes)
-    renewed_at = penalties[0]
-    for penalty in penalties.tolist():
+    null_deviance = -2 * sum(prior * math.log(prior) for prior in members.priors.tolist())
+    for number, shares in enumerate(_stretches()):
         training.tick()
-        if penalty < RENEWAL * renewed_at and len(shortlist.genes) < np.count_nonzero(factors):
-            shortlist = _renewed(shortlist, pool, _steepest(pool, fit.residuals))
-            renewed_at = penalty
-        deviance, n_genes = descend(fit, shortlist, penalty, TOLERANCE)
-        now = shortlist.genes, shortlist.coefficients.copy(), fit.intercepts.copy()
-        yield Step(n_genes, partial(_point, penalty, pool, *now))
-        if deviance < (1 - _EXPLAINED) * null_deviance:
+        shortlist = _renewed(shortlist, pool, fit.residuals, slopes, number > 0)
+        penalties = shares * first_penalty
+        stretch = follow(fit, shortlist, penalties, TOLERANCE, most_genes, (1 - _EXPLAINED) * null_deviance)
+        for step, n_genes in enumerate(stretch.n_genes.tolist()):
+            now = shortlist.genes, stretch.coefficients[step], stretch.intercepts[step]
+            yield Step(n_genes, partial(_point, penalties[step], centres, factors, *now))
+        if stretch.is_last:
             return
 
 
+@kernel_keeping_gil
 def _null_fit(members: Members) -> Fit:
     n_classes = len(members.sizes)
-    classes = np.arange(n_classes) if n_classes > 2 else np.array([1])
-    width = -(-len(members.y) // WIDTH) * WIDTH
-    targets = np.zeros((len(classes), width))
-    targets[:, : len(members.y)] = members.y == classes[:, None]
-    shares = np.zeros(width)
-    shares[: len(members.y)] = members.counts * members.weights[members.y] / members.n
-    intercepts = np.log(members.priors[classes] / members.priors[0])
-    return Fit(targets, shares, np.repeat(intercepts[:, None], width, axis=1), np.zeros_like(targets), intercepts)
+    n_rows = n_classes if n_classes > 2 else 1
+    width = padded(len(members.y))
+    fit = Fit(matrix(n_rows, width), vector(width), matrix(n_rows, width), matrix(n_rows, width), vector(n_rows))
+    for row in range(n_rows):
+        label = row + n_classes - n_rows
+        fit.intercepts[row] = np.log(members.priors[label] / members.priors[0])
+        fill(fit.links[row], fit.intercepts[row])
+        for member, own in enumerate(members.y):
+            fit.targets[row, member] = own == label
+            fit.shares[member] = members.counts[member] * members.weights[own] / members.n
+    return fit
 
 
-@kernel
+@kernel_keeping_gil
 def _at_the_start(moments: Moments, members: Members) -> tuple[Floats, Floats, Floats]:
     """Each gene's centre and factor, and its steepest slope while no gene is in use. Class means tell all three."""
     class_means = moments.class_means
@@ -112,12 +128,12 @@ def _at_the_start(moments: Moments, members: Members) -> tuple[Floats, Floats, F
     return centres, factors, slopes
 
 
-@kernel
-def _steepest(pool: _Pool, residuals: Floats) -> Floats:
+@helper
+def _find_steepest(pool: _Pool, residuals: Floats, steepest: Floats) -> None:
     """For each standardised gene, the largest size of the log-likelihood's slope along one of its coefficients."""
     values, samples, centres, factors = pool
     last = len(samples) - 1
-    steepest = vector(len(centres))
+    fill(steepest, 0.0)
     slopes = matrix(len(residuals), _TILE)
     for start in range(0, len(centres), _TILE):
         end = min(start + _TILE, len(centres))
@@ -140,20 +156,43 @@ def _steepest(pool: _Pool, residuals: Floats) -> Floats:
             for gene in range(end - start):
                 out[gene] = max(out[gene], abs(slopes[row, gene]) * factor[gene])
                 slopes[row, gene] = 0.0
-    return steepest
-
-
-def _renewed(old: Shortlist, pool: _Pool, slopes: Floats) -> Shortlist:
-    used = old.coefficients.any(axis=0)
-    slopes[old.genes[used]] = np.inf
-    n_passed_over = max(len(slopes) - int(used.sum()) - max(len(pool.samples), LEAST_NEWCOMERS), 0)
-    genes = np.flatnonzero((slopes >= np.partition(slopes, n_passed_over)[n_passed_over]) & (slopes > 0))
-    coefficients = np.zeros((len(old.coefficients), len(genes)))
-    coefficients[:, genes.searchsorted(old.genes[used])] = old.coefficients[:, used]
-    return Shortlist(genes, _columns(pool, genes), coefficients)
 
 
 @kernel
+def _renewed(old: Shortlist, pool: _Pool, residuals: Floats, slopes: Floats, are_stale: bool) -> Shortlist:
+    if are_stale:
+        _find_steepest(pool, residuals, slopes)
+    length = max(len(pool.samples), LEAST_NEWCOMERS)
+    for place, gene in enumerate(old.genes):
+        if _size(old.coefficients, place):
+            slopes[gene] = np.inf
+            length += 1
+    least = nth_largest(slopes.copy(), min(length, len(slopes)) - 1)
+    genes = integers(len(slopes))
+    length = 0
+    for gene in range(len(slopes)):
+        genes[U(length)] = gene
+        length += (slopes[gene] >= least) & (slopes[gene] > 0)
+    coefficients = matrix(len(residuals), length)
+    new = 0
+    for place, gene in enumerate(old.genes):  # both lists rise
+        if slopes[gene] == np.inf:
+            while genes[new] < gene:
+                new += 1
+            for row in range(len(residuals)):
+                coefficients[row, new] = old.coefficients[row, place]
+    return Shortlist(genes[:length], _columns(pool, genes[:length]), coefficients)
+
+
+@inlined
+def _size(coefficients: Floats, place: int) -> float:
+    size = 0.0
+    for row in range(len(coefficients)):
+        size = max(size, abs(coefficients[row, place]))
+    return size
+
+
+@helper
 def _columns(pool: _Pool, genes: Ints) -> Floats:
     n_members = len(pool.samples)
     columns = matrix(len(genes), padded(n_members))
@@ -166,22 +205,35 @@ def _columns(pool: _Pool, genes: Ints) -> Floats:
     return columns
 
 
-def _point(penalty: float, pool: _Pool, genes: Ints, coefficients: Floats, at_mean: Floats, most: int) -> Point:
-    sizes = np.abs(coefficients).max(axis=0)
-    kept = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), most)]
-    weights = coefficients.take(kept, axis=1) * pool.factors[genes[kept]]
-    intercepts = at_mean - (weights * pool.centres[genes[kept]]).sum(axis=1)
-    if len(weights) == 1:
-        weights = np.concatenate([-weights, weights]) / 2
-        intercepts = np.concatenate([-intercepts, intercepts]) / 2
-    return Point(penalty, genes[kept], weights, intercepts)
+@kernel_keeping_gil
+def _point(
+    penalty: float, centres: Floats, factors: Floats, listed: Ints, coefficients: Floats, at_mean: Floats, most: int
+) -> Point:
+    places = integers(len(listed))
+    sizes = vector(len(listed))
+    n_used = 0
+    for place in range(len(listed)):
+        places[n_used] = place
+        sizes[n_used] = _size(coefficients, place)
+        n_used += sizes[n_used] > 0
+    order = falling(sizes[:n_used])[:most]
+    n_classes = max(len(coefficients), 2)
+    point = Point(penalty, integers(len(order)), matrix(n_classes, len(order)), vector(n_classes))
+    for label in range(n_classes):
+        row, part = (label, 1.0) if n_classes > 2 else (0, label - 0.5)  # two classes share the one row
+        point.intercepts[label] = part * at_mean[row]
+        for rank, used in enumerate(order):
+            gene = point.genes[rank] = listed[places[used]]
+            point.weights[label, rank] = part * coefficients[row, places[used]] * factors[gene]
+            point.intercepts[label] -= point.weights[label, rank] * centres[gene]
+    return point
 
 
 def _capped(training: Training, caps: Ints) -> list[tuple[Ints, Parameters]]:
     """If even the first point passes a cap, its largest coefficients serve."""
     steps: list[Step] = []
     last = None
-    for step in path(training):
+    for step in path(training, int(caps[-1])):
         while len(steps) < len(caps) and caps[len(steps)] < step.n_genes:
             steps.append(last or step)
         if len(steps) == len(caps):

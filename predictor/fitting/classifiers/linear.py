@@ -8,7 +8,7 @@ from predictor.arrays import Floats, Ints
 from predictor.fitting.algebra import linear_scores, to_common_scale
 from predictor.fitting.classifiers import Classifier, Formula, Parameters
 from predictor.fitting.features import Features
-from predictor.fitting.jit import kernel
+from predictor.fitting.jit import kernel_keeping_gil
 
 SHAPES: dict[str, tuple[str, ...]] = {"weights": ("classes", "features"), "intercepts": ("classes",)}
 
@@ -26,7 +26,7 @@ def linear_classifier(sweep: Callable[[Features, Ints, Floats], tuple[Floats, Fl
 
 def score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
     scores = np.empty((len(query), n_classes))
-    _score(scores, query, parameters["weights"], parameters["intercepts"])
+    _score(scores, np.ascontiguousarray(query), np.ascontiguousarray(parameters["weights"]), parameters["intercepts"])
     return scores
 
 
@@ -34,12 +34,12 @@ def formula(parameters: Parameters, n_classes: int) -> Formula:
     return Formula(parameters["weights"], parameters["intercepts"])
 
 
-@kernel
+@kernel_keeping_gil
 def _score(out: Floats, query: Floats, weights: Floats, intercepts: Floats) -> None:
     linear_scores(out, query, weights, intercepts, query.shape[1])
 
 
-@kernel
+@kernel_keeping_gil
 def rescale(weights: Floats, intercepts: Floats, class_means: Floats) -> None:
     """Put a rule on the common scale, in place."""
     to_common_scale(weights, intercepts, class_means, weights.shape[1])

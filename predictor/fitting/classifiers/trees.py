@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
-from predictor.fitting.algebra import fill, integers, lead_of_largest, matrix, single_lanes, vector
+from predictor.fitting.algebra import fill, integers, lead_of_largest, matrix, single_matrix, vector
 from predictor.fitting.jit import Signed, U, arrayless_helper, helper, inlined, kernel
 from predictor.fitting.lanes import WIDTH, greater, if_greater, load, multiply_add, spread, store
 
@@ -112,14 +112,14 @@ def _workspace(data: Columns, size: int) -> tuple[_Trees, _Search, _Split]:
     trees = _Trees(integers(WIDTH), vector(WIDTH), stacks[0], stacks[1], matrix(n, WIDTH), matrix(n_rows, WIDTH))
     fill(trees.numbers, -1)
     search = _Search(
-        single_lanes(2 * n),
-        single_lanes(n_classes),
-        single_lanes(size),
+        single_matrix(2 * n, WIDTH),
+        single_matrix(n_classes, WIDTH),
+        single_matrix(size, WIDTH),
         integers(size),
-        single_lanes(n_classes),
-        single_lanes(n),
-        single_lanes(n),
-        single_lanes(2),
+        single_matrix(n_classes, WIDTH),
+        single_matrix(n, WIDTH),
+        single_matrix(n, WIDTH),
+        single_matrix(2, WIDTH),
     )
     return trees, search, _Split(matrix(n_rows, WIDTH), vector(WIDTH), matrix(2, WIDTH), matrix(2, WIDTH))
 
