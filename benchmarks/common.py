@@ -1,7 +1,8 @@
 """What the benchmarks share: the public data sets, and Markdown tables."""
 
 import os
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from unittest import mock
 
@@ -20,6 +21,7 @@ from predictor.transforms import apply_transform
 
 REFERENCE = Path(os.environ.get("PROPHET_REFERENCE_DIR", Path(__file__).resolve().parents[2] / "shared"))
 FIGS_SETS = ("leukemia", "colon", "prostate", "adenocarcinoma", "breast", "dlbcl")
+SHAPES = ((60, 2000), (240, 12_000))  # of a small and a large study
 
 
 def data_file(name: str) -> Path:
@@ -42,12 +44,12 @@ def generated(values: Floats, y: Ints, groups: tuple[str, ...] | None = None) ->
     return Dataset(values, genes, tuple(f"s{sample}" for sample in range(len(y))), tuple(f"c{k:02}" for k in y), groups)
 
 
-def weak_signal(n_samples: int, n_genes: int, n_classes: int = 2) -> Dataset:
+def weak_signal(n_samples: int, n_genes: int, n_classes: int = 2, shift: float = 0.5) -> Dataset:
     """Log-scale noise, with 50 weakly informative genes for each class but the first."""
     values = np.random.default_rng(1).normal(7, 1, (n_samples, n_genes))
     y = np.arange(n_samples) % n_classes
     for label in range(1, n_classes):
-        values[y == label, 50 * label : 50 * label + 50] += 0.5
+        values[y == label, 50 * label : 50 * label + 50] += shift
     return generated(values, y)
 
 
@@ -67,6 +69,17 @@ def scores(dataset: Dataset, result: Result, values: Floats, candidate: int | No
 def both_errors(wrong: Array, y: Ints) -> tuple[float, float]:
     """Plain and balanced."""
     return float(wrong.mean()), float((np.bincount(y, wrong) / np.bincount(y)).mean())
+
+
+def timed(action: Callable[[], object]) -> float:
+    """In wall seconds."""
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def shape_title(shape: tuple[int, int]) -> str:
+    return "{} x {:,}".format(*shape)
 
 
 def heading(title: str, *columns: str) -> None:

@@ -5,7 +5,6 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
@@ -16,7 +15,7 @@ from typing import Any
 import numpy as np
 import requests
 
-from benchmarks.common import data_file, heading, row
+from benchmarks.common import data_file, heading, row, timed
 from predictor import example
 from tests.service.processes import PROPHET, wait_for
 from tests.service.site import Deployment, Site, deployed, embedded
@@ -31,12 +30,6 @@ N_LARGE_UPLOADS = 12
 LARGE_SHAPE = (20_000, 500)
 N_ROUNDS = 3
 N_AT_ONCE = 40  # requests while a server is hung
-
-
-def timed(action: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
 
 
 def finished(site: Site, kind: str, data: Path, **fields: Any) -> Job:

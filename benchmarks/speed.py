@@ -5,13 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
-from timeit import timeit
 
 import click
 import numpy as np
 
-from benchmarks import features
-from benchmarks.common import FIGS_SETS, data_file, heading, read_set, row, weak_signal
+from benchmarks import methods
+from benchmarks.common import FIGS_SETS, data_file, heading, read_set, row, shape_title, timed, weak_signal
 from benchmarks.peers import scikit_learn
 from benchmarks.processes import prophet, r_seconds, train, write_matrix
 from predictor import example
@@ -61,13 +60,13 @@ def threads(folder: Path, names: Names) -> None:
         searching = partial(search, read_set(name), Options(preset=preset))
         searching(2)
         one, two = (train(data_file(name), "--preset", preset, "--threads", count).wall for count in (1, 2))
-        search_one, search_two = (timeit(partial(searching, count), number=1) for count in (1, 2))
+        search_one, search_two = (timed(partial(searching, count)) for count in (1, 2))
         row([f"`{preset}` on {name}", one, two, one / two, search_one / search_two], digits=2)
 
 
 def growth(folder: Path, names: Names) -> None:
     shapes = ((40, 2000), (40, 20_000), (160, 2000))
-    columns = [f"{n_samples} x {n_genes:,}" for n_samples, n_genes in shapes]
+    columns = map(shape_title, shapes)
     heading("CPU seconds of the search alone", "Preset", "Inner", "Outer", *columns, "Power of the samples")
     for options in (
         Options(),
@@ -75,7 +74,7 @@ def growth(folder: Path, names: Names) -> None:
         Options(preset="prophet", inner="kfold"),
         Options(preset="figs", bootstraps=10),
     ):
-        times = [features.search_seconds(weak_signal(*shape), options) for shape in shapes]
+        times = [methods.search_seconds(weak_signal(*shape), options) for shape in shapes]
         resolved = options.resolved()
         row([f"`{options.preset}`", resolved.inner, resolved.outer, *times, np.log2(times[2] / times[0]) / 2], digits=1)
 
@@ -96,8 +95,7 @@ PARTS: dict[str, Callable[[Path, Names], None]] = {
     "threads": threads,
     "growth": growth,
     "start": start,
-    "methods": lambda folder, names: features.methods(),
-    "features": lambda folder, names: features.features(folder),
+    "methods": lambda folder, names: methods.methods(),
 }
 
 

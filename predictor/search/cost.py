@@ -1,4 +1,4 @@
-"""How long a fit takes, fitted to timings on one core of a current server (`python -m benchmarks.features`).
+"""How long a fit takes, fitted to timings on one core of a current server (`python -m benchmarks.speed methods`).
 
 It depends on shapes alone, so a plan is the same on every machine. All figures are nanoseconds.
 """
