@@ -1,14 +1,14 @@
 """Fit the constants of predictor/scoring/interval.py, on settings that `benchmarks.simulation` does not report.
 
-`even` decides how often noise is called better than a guess, so it is set on the noise settings alone. The other two
-constants then make each end of an interval a quantile of the truth, by the pinball loss.
+The error's `even` decides how often noise is called better than a guess, so it is set on the noise settings alone. The
+other constants come from a grid: those that bring every setting nearest to the same coverage, with narrow intervals.
 """
 
+from itertools import product
 from pathlib import Path
 
 import click
 import numpy as np
-from scipy.optimize import minimize
 from scipy.stats import norm
 
 from benchmarks.studies import FITTING, KEPT, LARGE, Study, studies
@@ -18,9 +18,12 @@ from predictor.options import Options
 from predictor.scoring.interval import Allowance, Evidence, Z, error_evidence, share_evidence
 
 NAMES = {"standard": "K_FOLD", "prophet": "LEAVE_ONE_OUT", "figs": "BOOTSTRAP"}
-QUANTILES = (0.015, 0.965)  # the top decides the verdict, and is given more of the 5%, for the sake of its power
-# No allowance may claim less than the binomial variance, which is all that a large study has left.
-BOUNDS = [(1, 9), (0, 15)]
+MISSES = 0.055  # the share of intervals that should miss: the middle of the 2 to 9% that is tolerated
+FALSE_VERDICTS = 0.04
+WIDTH_COST = 0.1
+FACTORS = np.arange(1, 3.6, 0.2)  # none below the binomial variance, which is all that a large study has left
+SLACKS = np.arange(0.25, 4.1, 0.25)  # none of 0: a score interval leaves out a tiny truth after a single miss
+HOPES = np.arange(0, 31, 2)
 
 Case = tuple[Evidence, float]  # with the true share of misses
 
@@ -45,34 +48,49 @@ def _fit_even(noise: list[Case]) -> float:
     """From a normal curve, which a few studies fix better than they fix a far quantile."""
     evidence, truths = _stacked([case for case in noise if 0.3 < case[1] < 0.7])
     luck = (truths - evidence.missed) / np.sqrt(evidence.variance(truths) * evidence.dispersion ** Allowance().pooling)
-    return max((norm.ppf(QUANTILES[1], luck.mean(), luck.std()) / Z) ** 2, 1.0)
+    return max((norm.ppf(1 - FALSE_VERDICTS, luck.mean(), luck.std()) / Z) ** 2, 1.0)
 
 
-def _fit(cases: list[Case], even: float) -> Allowance:
-    evidence, truths = _stacked(cases)
+def _fit(settings: list[list[Case]], evens: list[float]) -> Allowance:
+    evidence, truths = _stacked([case for cases in settings for case in cases])
+    setting = np.repeat(np.arange(len(settings)), [len(cases) for cases in settings])
 
-    def loss(constants: Floats) -> float:
-        ends = zip(evidence.interval(Allowance(constants[0], even, constants[1])), QUANTILES, strict=True)
-        return sum(((truths - end) * (quantile - (truths < end))).mean() for end, quantile in ends)
+    def end(allowance: Allowance, side: int) -> Floats:
+        """Each setting's share of truths beyond it, and then its mean distance from the estimate."""
+        edge = evidence.interval(allowance)[side]
+        beyond = truths > edge if side else truths < edge
+        return np.append(np.bincount(setting, beyond) / np.bincount(setting), abs(edge - evidence.missed).mean())
 
-    rare, slack = minimize(loss, [1.5, 2.0], method="Nelder-Mead", bounds=BOUNDS).x
-    return Allowance(rare, even, slack)
+    lows = {pair: end(Allowance(slack=pair[0], hope=pair[1]), 0) for pair in product(SLACKS, HOPES)}
+    highs = {pair: end(Allowance(*pair), 1) for pair in product(FACTORS, evens) if pair[0] <= pair[1]}
+
+    def loss(pairs: tuple[tuple[float, float], tuple[float, float]]) -> float:
+        *misses, width = highs[pairs[0]] + lows[pairs[1]]
+        return float(np.sqrt(np.mean((np.array(misses) - MISSES) ** 2)) + WIDTH_COST * width)
+
+    high, low = min(product(highs, lows), key=loss)
+    return Allowance(*high, *low)
 
 
 @click.command(help=__doc__)
 @click.option("--preset", "presets", multiple=True, default=list(NAMES))
-@click.option("--studies", "count", default=100, help="For each setting.")
+@click.option("--studies", "count", default=150, help="For each setting.")
 @click.option("--folder", default=KEPT, type=Path, help="Where the searches are kept.")
 def main(presets: tuple[str, ...], count: int, folder: Path) -> None:
     for preset in presets:
         balanced = Options(preset=preset).resolved().measure.balanced
         settings = FITTING | LARGE if preset == "standard" else FITTING
-        found = [(name, _cases(study, balanced)) for name in settings for study in studies(name, preset, count, folder)]
+        # The default's verdict is the one that most people read, and its studies are cheap.
+        counts = {name: count * (4 if preset == "standard" and "noise" in name else 1) for name in settings}
+        found = {
+            name: [_cases(one, balanced) for one in studies(name, preset, counts[name], folder)] for name in counts
+        }
         print(f"{NAMES[preset]} = Allowances(")
         for figure in range(3):
-            even = _fit_even([case for name, cases in found if "noise" in name for case in cases[figure]])
-            fitted = _fit([case for _, cases in found for case in cases[figure]], even)
-            print("    Allowance(rare={:.2f}, even={:.2f}, slack={:.2f}),".format(*fitted))
+            cases = {name: [case for study in found[name] for case in study[figure]] for name in settings}
+            noise = [case for name in settings if "noise" in name for case in cases[name]]
+            fitted = _fit(list(cases.values()), list(FACTORS) if figure else [_fit_even(noise)])
+            print("    Allowance(rare={:.1f}, even={:.2f}, slack={:.2f}, hope={}),".format(*fitted))
         print(")")
 
 

@@ -52,7 +52,8 @@ def _evidence(auc: float, measured: float, n_positive: int, n_negative: int) -> 
     The measured variance alone is 0 for a perfect curve, which a few samples often give by luck.
     """
     n_samples = n_positive + n_negative
-    model = Evidence(1 - auc, n_positive * n_negative, n_samples, 1.0, n_samples / 2 - 1)
+    n_pairs = n_positive * n_negative
+    model = Evidence(1 - auc, n_pairs, 4 * n_pairs / n_samples, 1.0, n_samples / 2 - 1)
     modelled = model.variance(auc)
     if measured > modelled > 0:
         return model._replace(size=model.size * modelled / measured)

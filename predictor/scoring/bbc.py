@@ -1,8 +1,11 @@
 """Bootstrap bias correction (Tsamardinos 2018): judge a rule on the table of held-out losses, without new fits.
 
-Each draw resamples the table's rows, picks the winner on the drawn rows, and takes its calls for the others.
+Each draw resamples the table's rows and picks the winner on them, whose calls count for a sample that it left out.
+A sample also shapes the others' losses, through the fits that learnt from it, and on noise that flatters the winner.
+So each sample has a table of its own, from the fits that lack it, as in Efron's (1992) jackknife after the bootstrap.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +16,11 @@ from predictor.scoring import rules
 from predictor.scoring.errors import by_metric, sample_weights
 from predictor.scoring.losses import smooth_loss
 
-DRAWS = 1000
-SHARPENING = 2.5  # see `sharpened`
+DRAWS = 200
+DRAWS_PER_SAMPLE = 40  # the first so many that leave it out
+SHARPENING = 9.0  # see `sharpened`
 _MOST_ROWS = 20_000  # of held-out calls kept, which only thins out the scores behind the plots
+_BLOCK = 16  # samples whose tables are made at once
 
 
 class Table(NamedTuple):
@@ -25,27 +30,45 @@ class Table(NamedTuple):
     sample: Ints  # whose call each is
     calls: Array  # candidates x calls
     scores: Array  # candidates x calls x classes
-    errors: Floats  # samples x candidates
-    smooth_losses: Floats
+    lacks: Array  # samples x fits: 1 where the fit did not learn from the sample
+    fits: Ints  # samples x places: the fits that called it
+    losses: Array  # samples x places x (errors, then any smooth losses, of each candidate); 0 past its last call
 
     @classmethod
-    def of(cls, y: Ints, sample: Ints, calls: Array, scores: Array, smooth: bool) -> "Table":
-        errors = _per_sample(calls != y[sample], sample, len(y))
-        losses = _per_sample(smooth_loss(scores.astype(np.float32), y[sample]), sample, len(y)) if smooth else errors
-        return cls(y, sample, calls, scores, errors, losses)
+    def of(cls, y: Ints, called: list[Ints], calls: Array, scores: Array, smooth: bool) -> "Table":
+        """`called` has the samples that each fit left out."""
+        sample = np.concatenate(called)
+        fit = np.repeat(np.arange(len(called)), [len(samples) for samples in called])
+        lacks = np.zeros((len(y), len(called)), np.float32)
+        lacks[sample, fit] = 1
+        place = lacks.cumsum(axis=1)[sample, fit].astype(np.int64) - 1
+        fits = np.zeros((len(y), place.max() + 1), np.int64)
+        fits[sample, place] = fit
+        losses = np.zeros((*fits.shape, 1 + smooth, len(calls)), np.float32)
+        losses[sample, place, 0] = (calls != y[sample]).T
+        if smooth:
+            losses[sample, place, 1] = smooth_loss(scores.astype(np.float32), y[sample]).T
+        return cls(y, sample, calls, scores, lacks, fits, losses.reshape(*fits.shape, -1))
+
+    def without_each_sample(self) -> Iterator[tuple[Array, Floats]]:
+        """From the fits that lack it: how many calls each sample has, and the sums of their losses."""
+        for start in range(0, len(self.y), _BLOCK):
+            lacks = self.lacks[start : start + _BLOCK]
+            sums = np.ascontiguousarray(lacks[:, self.fits].transpose(1, 0, 2)) @ self.losses
+            yield from zip(lacks @ self.lacks.T, sums.transpose(1, 0, 2), strict=True)
 
 
 def held_out(table: Table, draws: Array, field: rules.Field, rule: rules.Rule, balanced: bool) -> HeldOut:
     """`draws` is draws x samples counts."""
     y, sample, calls, scores = table[:4]
-    n_classes = scores.shape[2]
-    was_called = np.bincount(sample, minlength=len(y)) > 0
-    wins = np.zeros((len(scores), len(y)))  # how often each candidate won a draw that omits each sample
-    for counts in draws:
-        sizes = np.bincount(y, counts * was_called, n_classes)
-        weights = counts * sample_weights(sizes, balanced)[y]
-        errors, smooth = (np.einsum("i,ic->c", weights, losses) for losses in (table.errors, table.smooth_losses))
-        wins[rule(field, rules.Standing(errors, smooth, rules.effective_size(sizes, balanced)))] += counts == 0
+    n_candidates, _, n_classes = scores.shape
+    wins = np.zeros((n_candidates, len(y)))  # how often each candidate won a draw that omits each sample
+    for omitted, (n_calls, sums) in enumerate(table.without_each_sample()):
+        counts = draws[draws[:, omitted] == 0][:DRAWS_PER_SAMPLE] * (n_calls > 0)
+        sizes = counts @ np.eye(n_classes)[y]
+        weights = sample_weights(sizes, balanced)[:, y] * counts / np.maximum(n_calls, 1)
+        for losses, size in zip(weights @ sums, rules.effective_size(sizes, balanced).tolist(), strict=True):
+            wins[rule(field, rules.Standing(losses[:n_candidates], losses[-n_candidates:], size)), omitted] += 1
 
     winner, row = np.nonzero(wins[:, sample])
     kept, weight = _thin(sample[row] * n_classes + calls[winner, row], wins[winner, sample[row]])
@@ -69,12 +92,6 @@ def sharpened(calls: HeldOut, y: Ints, sharpening: float = SHARPENING) -> HeldOu
     skill = max((right - 1 / n_classes) / (1 - 1 / n_classes), 0)
     weight = calls.weight * shares[calls.sample, calls.call] ** (sharpening * skill)
     return calls._replace(weight=weight / np.bincount(calls.sample, weight)[calls.sample])
-
-
-def _per_sample(losses: Array, sample: Ints, n_samples: int) -> Floats:
-    """Samples x candidates mean losses."""
-    sums = np.array([np.bincount(sample, row, n_samples) for row in losses])
-    return np.ascontiguousarray((sums / np.maximum(np.bincount(sample, minlength=n_samples), 1)).T)
 
 
 def _thin(cell: Ints, weight: Floats) -> tuple[Ints, Floats]:

@@ -14,11 +14,11 @@ def by_metric(losses: Array, sizes: Array, balanced: bool) -> Floats:
 
 
 def sample_weights(sizes: Array, balanced: bool) -> Floats:
-    """What one sample of each class counts for in the metric."""
+    """What one sample of each class (the last axis) counts for in the metric."""
     present = sizes > 0
     if balanced:
-        return present / np.where(present, sizes * present.sum(), 1)
-    return present / max(sizes.sum(), 1e-300)
+        return present / np.where(present, sizes * present.sum(axis=-1, keepdims=True), 1)
+    return present / np.maximum(sizes.sum(axis=-1, keepdims=True), 1e-300)
 
 
 def point_632_plus(apparent: Floats, left_out: Floats, by_chance: Floats | float) -> Floats:

@@ -19,9 +19,10 @@ Z = 1.959964
 class Allowance(NamedTuple):
     """A search's fits share most of their samples, so they err together; and each lacks some that the predictor has."""
 
-    rare: float = 1.0  # times the binomial variance, where the true share of misses is near 0
+    rare: float = 1.0  # towards more misses: times the binomial variance, where the true share is near 0
     even: float = 1.0  # the same where it is a half or more
-    slack: float = 0.0  # how many missed samples the predictor itself might have got right
+    slack: float = 0.0  # towards fewer: how many missed samples are forgiven first
+    hope: float = 0.0  # and the factor of the variance is 1 + this / the root of the number of samples
     pooling: float = 0.5  # the power of `Evidence.dispersion` that is believed
 
 
@@ -35,14 +36,14 @@ FIXED = Allowances(*[Allowance(pooling=0.0)] * 3)
 
 # `python -m benchmarks.refit` prints these.
 K_FOLD = Allowances(
-    Allowance(rare=1.00, even=1.59, slack=3.54),
-    Allowance(rare=1.00, even=1.33, slack=2.73),
-    Allowance(rare=1.00, even=2.21, slack=6.13),
+    Allowance(rare=1.0, even=1.75, slack=1.25, hope=6),
+    Allowance(rare=1.4, even=1.60, slack=1.25, hope=0),
+    Allowance(rare=1.0, even=1.80, slack=0.25, hope=24),
 )
 LEAVE_ONE_OUT = Allowances(
-    Allowance(rare=1.61, even=2.02, slack=4.68),
-    Allowance(rare=1.11, even=1.88, slack=3.76),
-    Allowance(rare=1.00, even=2.70, slack=9.51),
+    Allowance(rare=1.6, even=2.25, slack=0.25, hope=12),
+    Allowance(rare=1.0, even=1.60, slack=1.50, hope=6),
+    Allowance(rare=1.2, even=3.00, slack=0.50, hope=16),
 )
 BOOTSTRAP = Allowances(
     Allowance(rare=1.16, even=1.67, slack=3.89),
@@ -64,7 +65,7 @@ class Evidence(NamedTuple):
 
     missed: Any
     size: Any  # how many independent samples, or for an AUC pairs, it is worth
-    n_samples: Any
+    n_samples: Any  # for an AUC, as many as would give the same pairs per sample in two equal classes
     dispersion: Any  # how much the samples differ, as a share of how much single calls would; at most 1
     overlap: Any = 0.0  # for an AUC, how many other pairs share a sample with each
 
@@ -75,18 +76,20 @@ class Evidence(NamedTuple):
 
     def interval(self, allowance: Allowance) -> tuple[Any, Any]:
         hopeful = self.missed - allowance.slack / self.n_samples
-        return self._edge(hopeful * (hopeful > 0), 0.0, allowance), self._edge(self.missed, 1.0, allowance)
+        inflation = 1 + allowance.hope / self.n_samples**0.5
+        fewest = self._edge(hopeful * (hopeful > 0), 0.0, inflation, inflation, allowance.pooling)
+        return fewest, self._edge(self.missed, 1.0, allowance.rare, allowance.even, allowance.pooling)
 
-    def _edge(self, estimate: Any, bound: float, allowance: Allowance) -> Any:
+    def _edge(self, estimate: Any, bound: float, rare: Any, even: Any, pooling: float) -> Any:
         """The plausible truth that is nearest the bound, by bisection."""
-        reach = Z**2 * self.dispersion**allowance.pooling
+        reach = Z**2 * self.dispersion**pooling
         edge = estimate
         step = bound - estimate
         for _ in range(30):
             step = step / 2
             truth = edge + step
             guessing = 1 + (truth < 0.5) * (4 * truth**2 - 1)  # from 0 without misses, to 1 at a half and beyond
-            inflation = allowance.rare + (allowance.even - allowance.rare) * guessing
+            inflation = rare + (even - rare) * guessing
             edge = edge + step * ((truth - estimate) ** 2 <= reach * inflation * self.variance(truth))
         return edge
 

@@ -1,7 +1,7 @@
 """The rules that pick a candidate. The outer loop judges a rule as a whole, by applying it in every round."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,9 +47,10 @@ class Standing(NamedTuple):
 Rule = Callable[[Field, Standing], int]
 
 
-def effective_size(sizes: Array, balanced: bool) -> float:
-    """How many equally weighted samples would give the metric its precision."""
-    return float(1 / (sizes * sample_weights(sizes, balanced) ** 2).sum())
+def effective_size(sizes: Array, balanced: bool) -> Any:
+    """How many equally weighted samples would give the metric its precision. The last axis is the class."""
+    inverse = (sizes * sample_weights(sizes, balanced) ** 2).sum(axis=-1)
+    return 1 / np.where(inverse > 0, inverse, 1)
 
 
 def best(field: Field, standing: Standing) -> int:

@@ -129,7 +129,7 @@ class Tally:
 
     def confusions(self) -> Floats:
         """Of round 0's inner calls. Each sample adds its shares of calls, which sum to 1."""
-        sample = self._first_round_samples
+        sample = np.concatenate(self._first_round_queries)
         weights = 1 / np.bincount(sample)[sample]
         rows = self.y[sample] * self.n_classes
         cells = [np.bincount(rows + called, weights, self.n_classes**2) for called in self._first_round("calls")]
@@ -140,9 +140,8 @@ class Tally:
         return self.details[f"{index}/genes"][start:end]
 
     @cached_property
-    def _first_round_samples(self) -> Ints:
-        """Whose each of round 0's inner calls is."""
-        return np.concatenate([self.schedule[index].queries for index in self.schedule.first_round_fits])
+    def _first_round_queries(self) -> list[Ints]:
+        return [self.schedule[index].queries for index in self.schedule.first_round_fits]
 
     def _first_round(self, name: str) -> Array:
         return np.hstack([self.details[f"{index}/{name}"] for index in self.schedule.first_round_fits])
@@ -154,7 +153,7 @@ class Tally:
             scores = self._first_round("scores")
         else:  # a permutation needs only the calls
             scores = np.broadcast_to(np.float16(0), (*calls.shape, self.n_classes))
-        return bbc.Table.of(self.y, self._first_round_samples, calls, scores, self.field.smooth)
+        return bbc.Table.of(self.y, self._first_round_queries, calls, scores, self.field.smooth)
 
     @cached_property
     def _draws(self) -> Array:

@@ -97,16 +97,39 @@ def test_a_small_panel_must_lead_by_more_when_samples_are_few():
     assert [rules.best(sizes, rules.Standing(losses, losses, n)) for n in (40, 4000)] == [1, 0]
 
 
-@pytest.mark.parametrize("most_rows", [10**6, 50])
-def test_bbc_equals_a_plain_loop(most_rows, monkeypatch):
+@pytest.mark.parametrize(("most_rows", "balanced"), [(10**6, False), (50, True)])
+def test_bbc_equals_a_plain_loop(most_rows, balanced, monkeypatch):
     monkeypatch.setattr(bbc, "_MOST_ROWS", most_rows)
-    random, y, sample = np.random.default_rng(0), np.arange(12) % 2, np.arange(60) % 12
-    scores, draws = random.normal(size=(4, 60, 2)), random.multinomial(12, np.ones(12) / 12, 50)
-    wrong = (scores.argmax(axis=2) != y[sample]).reshape(4, 5, 12).mean(axis=1)
-    judged = [np.where(counts, np.nan, wrong[(wrong @ counts).round(9).argmin()]) for counts in draws]
-    table = bbc.Table.of(y, sample, scores.argmax(axis=2), scores, False)
-    shares = bbc.held_out(table, draws, field([1, 2, 3, 4]), rules.best, False).shares(12)
-    np.testing.assert_allclose(1 - shares[np.arange(12), y], np.nanmean(judged, axis=0))
+    random, y = np.random.default_rng(0), np.arange(20) % 3 // 2
+    is_out = random.random((12, 20)) < 0.5
+    scores, draws = random.normal(size=(4, 12, 20, 2)), random.multinomial(20, np.ones(20) / 20, 200)
+    wrong = np.ma.array(scores.argmax(axis=3) != y, mask=np.broadcast_to(~is_out, (4, 12, 20)))
+    expected = []
+    for sample in range(20):
+        losses = wrong[:, is_out[:, sample]].mean(axis=1)
+        judged = []
+        for counts in draws[draws[:, sample] == 0][: bbc.DRAWS_PER_SAMPLE]:
+            rows = np.flatnonzero(~np.ma.getmaskarray(losses)[0])
+            rows = rows.repeat(counts[rows])
+            weights = 1 / np.bincount(y[rows])[y[rows]] if balanced else None
+            judged.append(losses[np.average(losses.data[:, rows], 1, weights).round(9).argmin(), sample])
+        expected.append(np.mean(judged))
+    called = [np.flatnonzero(out) for out in is_out]
+    table = bbc.Table.of(y, called, scores[:, is_out].argmax(axis=2), scores[:, is_out], False)
+    shares = bbc.held_out(table, draws, field([1, 2, 3, 4]), rules.best, balanced).shares(20)
+    np.testing.assert_allclose(1 - shares[np.arange(20), y], expected)
+
+
+def test_bbc_picks_no_winner_for_a_sample_by_fits_that_learnt_from_it():
+    """The second candidate is right only on the first sample, and in the fits that have seen it."""
+    y = np.arange(6) % 2
+    called = [np.arange(6), *[np.arange(1, 6)] * 9]
+    sample = np.concatenate(called)
+    is_right = np.array([np.isin(np.arange(len(sample)), range(1, 6)), ~np.isin(np.arange(len(sample)), range(1, 6))])
+    calls = np.where(is_right, y[sample], 1 - y[sample])
+    table = bbc.Table.of(y, called, calls, np.eye(2)[calls], False)
+    judged = bbc.held_out(table, 1 - np.eye(6, dtype=int), field([1, 2]), rules.best, False)
+    assert judged.wrong_shares(y)[0][0] == 1
 
 
 @pytest.mark.parametrize(("right", "expected"), [([0.7, 0.3], [0.7, 0.3]), ([0.9, 0.5], [81 / 82, 0.5])])
@@ -114,4 +137,4 @@ def test_sharpening_leaves_a_guess_alone_and_firms_up_a_skilled_vote(right, expe
     y = np.array([0, 1])
     weight = np.array([right[0], 1 - right[0], 1 - right[1], right[1]])
     calls = HeldOut.of(y.repeat(2), weight, np.tile(y, 2), np.zeros((4, 2)), np.zeros((4, 2)))
-    assert bbc.sharpened(calls, y).shares(2).diagonal() == pytest.approx(expected)
+    assert bbc.sharpened(calls, y, 2.5).shares(2).diagonal() == pytest.approx(expected)

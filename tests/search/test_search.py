@@ -114,7 +114,7 @@ def test_the_632_plus_estimate_equals_a_plain_loop():
     assert result.search_errors[0] == pytest.approx(expected)
     # With one candidate there is no luck of selection to correct, and only the sharpening is left.
     missed = np.ma.masked_invalid(wrong).mean(axis=0)
-    power = 1 + 2.5 * (1 - missed[y == 0].mean() - missed[y == 1].mean())
+    power = 1 + 9 * (1 - missed[y == 0].mean() - missed[y == 1].mean())
     assert result.headline().estimate == pytest.approx((missed**power / (missed**power + (1 - missed) ** power)).mean())
 
 
