@@ -19,7 +19,7 @@ from predictor.scoring.interval import Allowance, Evidence, Z, error_evidence, s
 
 NAMES = {"standard": "K_FOLD", "prophet": "LEAVE_ONE_OUT", "figs": "BOOTSTRAP"}
 MISSES = 0.055  # the share of intervals that should miss: the middle of the 2 to 9% that is tolerated
-FALSE_VERDICTS = 0.04
+FALSE_VERDICTS = 0.035
 WIDTH_COST = 0.1
 FACTORS = np.arange(1, 3.6, 0.2)  # none below the binomial variance, which is all that a large study has left
 SLACKS = np.arange(0.25, 4.1, 0.25)  # none of 0: a score interval leaves out a tiny truth after a single miss

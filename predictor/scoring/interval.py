@@ -36,7 +36,7 @@ FIXED = Allowances(*[Allowance(pooling=0.0)] * 3)
 
 # `python -m benchmarks.refit` prints these.
 K_FOLD = Allowances(
-    Allowance(rare=1.0, even=1.75, slack=1.25, hope=6),
+    Allowance(rare=1.4, even=1.59, slack=1.25, hope=4),
     Allowance(rare=1.4, even=1.60, slack=1.25, hope=0),
     Allowance(rare=1.0, even=1.80, slack=0.25, hope=24),
 )
