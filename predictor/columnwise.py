@@ -13,6 +13,9 @@ def varying_genes(values: Floats, most: int) -> Ints:
 
 def column_means(values: Floats) -> Floats:
     """Leaving out gaps, and 0 for a column that has nothing else."""
+    sums = values.sum(axis=0)
+    if not np.isnan(sums).any():
+        return sums / max(len(values), 1)
     known = ~np.isnan(values)
     return np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
 

@@ -1,7 +1,7 @@
 """A labelled study, ready for a search."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -30,6 +30,9 @@ class Column(NamedTuple):
     name: str
     role: Role
     cells: tuple[str, ...]
+
+    def subset(self, samples: Iterable[int]) -> "Column":
+        return self._replace(cells=tuple(self.cells[sample] for sample in samples))
 
     @property
     def numbers(self) -> Floats | None:
@@ -179,7 +182,7 @@ class Dataset:
             samples=pick(self.samples),
             labels=pick(self.labels),
             groups=pick(self.groups) if self.groups else None,
-            columns=tuple(column._replace(cells=pick(column.cells)) for column in self.columns),
+            columns=tuple(column.subset(indices) for column in self.columns),
         )
         return part.with_scales(self.cohort_types, self.cohort_transforms) if self.cohort_types else part
 

@@ -86,7 +86,7 @@ def covariate_slopes(values: Floats, covariates: Floats, y: Ints, counts: Ints) 
     design = np.hstack([covariates[rows], y[rows, None] == np.unique(y[rows])]) * weights
     penalty = np.eye(covariates.shape[1], design.shape[1])  # one sample's worth, for rare categories
     solver = np.linalg.pinv(np.vstack([design, penalty]))[: covariates.shape[1], : len(rows)]
-    return solver @ (centred(values[rows]) * weights)
+    return (solver * weights.T) @ centred(values[rows])
 
 
 class CovariateModel(NamedTuple):

@@ -91,7 +91,7 @@ def fit_model(dataset: Dataset, options: Options, candidate: Candidate) -> Model
 
 def fit_problem(problem: Problem, candidate: Candidate) -> Model:
     dataset = problem.dataset
-    training = problem.training(dataset.y, np.ones_like(dataset.y))
+    training = problem.whole_training
     if candidate.ranker == OWN:
         with one_blas_thread():
             [(genes, parameters)] = _classifier(candidate).path(training, np.array([candidate.n_genes]))

@@ -50,6 +50,7 @@ class Problem:
             return Problem(self.dataset, options)
         other = copy(self)
         other.options = options
+        vars(other).pop("whole_training", None)
         return other
 
     @property
@@ -60,6 +61,10 @@ class Problem:
     def training(self, y: Ints, counts: Ints, tick: Callable[[], object] | None = None) -> Training:
         settings = Settings(len(self.dataset.classes), self.options.measure.balanced, self.options.seed)
         return Training(self._features(y, counts), y, counts, settings, tick, readings=self.readings)
+
+    @cached_property
+    def whole_training(self) -> Training:
+        return self.training(self.dataset.y, np.ones_like(self.dataset.y))
 
     def whole_values(self) -> Floats:
         """The dataset's samples x genes, transformed, and with all cohorts on one scale."""
@@ -88,7 +93,8 @@ class Problem:
         elif self.removes_covariates:
             columns = self.dataset.columns_of("covariate")
             covariates = Encoding.fit(columns, counts).apply(columns)
-            values = values - covariates @ covariate_slopes(values, covariates, y, counts)
+            explained = covariates @ covariate_slopes(values, covariates, y, counts)
+            values = np.subtract(values, explained, out=explained)
         else:
             return self.expression
         return Expression(values, self.expression.has_gaps)

@@ -17,7 +17,7 @@ Output = dict[str, Array]
 
 _TABLE_SECONDS = 0.0006  # per sample, to resample a table of calls
 _ADJUSTING_SECONDS = 8e-9  # per value and fit, to take out cohorts or covariates
-_ALIGNING_SECONDS = 0.03, 2e-8  # to align a held-out cohort for one candidate: in all, and more for each value
+_ALIGNING_SECONDS = 0.015, 3e-8  # to align a held-out cohort: for each candidate, and once for each value
 _ARRAY_BYTES = 300  # what a stored array takes beyond its values
 _PERMUTATION = 3  # stream of random numbers
 
@@ -59,9 +59,10 @@ class Loop:
     def _merging_seconds(self, options: Options) -> float:
         if not options.outer_scheme.holds_out_cohorts:
             return 0.0 if options.outer_scheme.refits else _TABLE_SECONDS * len(self.dataset.y)
-        fixed, per_value = _ALIGNING_SECONDS
-        n_judged = len(self.candidates) + 1 if options.needs_only_own_genes else 1  # a panel is judged at every size
-        return n_judged * len(self.dataset.cohort_names) * (fixed + per_value * self.problem.expression.values.size)
+        per_candidate, per_value = _ALIGNING_SECONDS
+        n_judged = len(self.candidates) if options.needs_only_own_genes else 1  # a panel is judged at every size
+        per_cohort = n_judged * per_candidate + per_value * self.problem.expression.values.size
+        return len(self.dataset.cohort_names) * per_cohort
 
     def output_bytes(self, n_chunks: int, permuted: bool) -> int:
         """At most how much `running.run_fits` puts out in all, when the fits are cut into so many chunks."""

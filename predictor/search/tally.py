@@ -1,6 +1,6 @@
 """The outputs of one nested search on one set of labels, added up."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import numpy as np
 from predictor.arrays import Array, Floats, Ints
 from predictor.fitting.decision import Decision
 from predictor.methods import CLASSIFIERS
-from predictor.predict import score_held_out_cohort
+from predictor.predict import HeldOutScores, score_held_out_cohort
 from predictor.result import Choice, Estimate, HeldOut
 from predictor.schemes import describe_method
 from predictor.scoring import bbc, rules
@@ -28,6 +28,7 @@ class Tally:
         self.balanced = self.options.measure.balanced
         self.field = rules.Field.of(loop.candidates, self.options)
         self.caveats: dict[str, None] = {}  # of the held-out cohorts, in order and once each
+        self._aligned: dict[tuple[int, int], HeldOutScores] = {}  # by round and candidate
 
         self.losses = np.zeros((len(self.schedule.inside), 1 + self.field.smooth, len(loop.candidates)))
         n_cells = self.schedule.inside.size if self.options.learns_from_scores else 0
@@ -78,26 +79,32 @@ class Tally:
             return HeldOut(held, np.ones(len(held)), scores.argmax(axis=1), scores, scores - middle)
         decision = Decision.fit(self.loop.dataset, self.y, self.options, self.inner_scores(round_, winner))
         columns = self.loop.dataset.columns_of("covariate")
-        scores = decision.scores(
-            scores, [item._replace(cells=tuple(item.cells[at] for at in held)) for item in columns]
-        )
+        scores = decision.scores(scores, [column.subset(held) for column in columns])
         centred = scores if decision.covariates else scores - middle
         return HeldOut(held, np.ones(len(held)), decision.calls(scores), scores, centred)
 
     def _aligned_scores(self, round_: int, winner: int) -> Floats:
+        if (round_, winner) not in self._aligned:
+            # A panel is judged at every size, but not on shuffled labels.
+            judges_all = self.options.needs_only_own_genes and self.y is self.loop.dataset.y
+            self._align(round_, range(len(self.loop.candidates)) if judges_all else [winner])
+        scores, caveat = self._aligned[round_, winner]
+        if caveat:
+            self.caveats[f"Cohort {self.loop.dataset.cohort_names[round_ - 1]!r}: {caveat}"] = None
+        return scores
+
+    def _align(self, round_: int, candidates: Sequence[int]) -> None:
         dataset = self.loop.dataset
         if self.y is not dataset.y:
             dataset = replace(dataset, labels=tuple(dataset.classes[label] for label in self.y))
         transform = "auto" if self.options.transform == dataset.auto_transform else self.options.transform
-        scores, caveat = score_held_out_cohort(
+        scored = score_held_out_cohort(
             dataset.subset(self.schedule.inside[round_]),
             replace(self.options, transform=transform, covariates=()),
-            self.loop.candidates[winner],
+            [self.loop.candidates[index] for index in candidates],
             dataset.subset(self.schedule.held[round_]),
         )
-        if caveat:
-            self.caveats[f"Cohort {dataset.cohort_names[round_ - 1]!r}: {caveat}"] = None
-        return scores
+        self._aligned |= {(round_, index): scores for index, scores in zip(candidates, scored, strict=True)}
 
     def headline(self) -> float:
         wrong, seen = self.outer_calls(rules.best).wrong_shares(self.y)

@@ -153,13 +153,13 @@ def test_a_held_out_cohort_is_scored_as_predict_aligns_it():
     table = other_lab(form="intensities")
     prediction = build_predictor(result, dataset).predict(table, align=True)
     cohort = build_dataset(table)
-    scores, caveat = score_held_out_cohort(dataset, result.options, prediction.candidate, cohort)
+    [(scores, caveat)] = score_held_out_cohort(dataset, result.options, [prediction.candidate], cohort)
     shown = chances(prediction.predictor, scores, prediction.predictor.alignment.doubt, None)
     assert caveat is None
     np.testing.assert_allclose(shown, prediction.probabilities, rtol=1e-12)
     for size in (1, 4):
-        scores, caveat = score_held_out_cohort(
-            dataset, result.options, prediction.candidate, cohort.subset(range(size))
+        [(scores, caveat)] = score_held_out_cohort(
+            dataset, result.options, [prediction.candidate], cohort.subset(range(size))
         )
         assert np.isfinite(scores).all() and "at least 10" in caveat
 
