@@ -86,11 +86,10 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 @_or_in_python(lambda array, index, lanes: np.copyto(_stretch(array, index), lanes))
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
-    """Write lanes from `array[index]` on, rounded if the array has the lower precision."""
+    """Write lanes from `array[index]` on."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        stored = builder.fptrunc(values[2], _vector(_Lanes(array.dtype)))
-        builder.store(stored, _address(context, builder, signature.args, values), align=4)
+        builder.store(values[2], _address(context, builder, signature.args, values), align=4)
 
     return types.none(array, index, lanes), emit
 

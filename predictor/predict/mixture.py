@@ -3,6 +3,7 @@
 import numpy as np
 
 from predictor.arrays import Floats
+from predictor.scoring.calibration import softmax
 
 _ROUNDS = 15
 _SHARPNESS = 6  # turns a lead on the common scale into log odds
@@ -15,7 +16,7 @@ _USUAL_VARIANCE = 0.15  # within a class, as a share of the whole
 
 def memberships(scores: Floats) -> Floats:
     """Samples x classes, as the scores suggest before any fit."""
-    return _softmax(_SHARPNESS * scores)
+    return softmax(_SHARPNESS * scores)
 
 
 def estimate_mix(scores: Floats) -> Floats:
@@ -34,10 +35,5 @@ def estimate_mix(scores: Floats) -> Floats:
         centres = (sums + _FOR_TRAINING_LAYOUT * layout) / (sizes + _FOR_TRAINING_LAYOUT)
         squares = (points**2).sum(axis=1, keepdims=True) - 2 * points @ centres.T + (centres**2).sum(axis=1)
         variance = ((members * squares).sum() + prior_squares) / (n_classes - 1) / (n_samples + _FOR_VARIANCE)
-        members = _softmax(np.log(mix) - squares / variance / 2)
+        members = softmax(np.log(mix) - squares / variance / 2)
     return mix
-
-
-def _softmax(logs: Floats) -> Floats:
-    odds = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)

@@ -18,14 +18,14 @@ def _distances(scores: Floats) -> Floats:
     return np.tanh(scores.max(axis=1, keepdims=True) - scores)
 
 
-def _softmax(distances: Floats, slope: float) -> Floats:
-    odds = np.exp(-slope * distances)
+def softmax(logs: Floats) -> Floats:
+    odds = np.exp(logs - logs.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
 
 def probabilities(scores: Floats, slope: float) -> Floats:
     """Rows x classes."""
-    return _softmax(_distances(scores), slope)
+    return softmax(-slope * _distances(scores))
 
 
 def fit_calibration(scores: Floats, true_class: Ints, weight: Floats, balanced: bool) -> float:
@@ -37,7 +37,7 @@ def fit_calibration(scores: Floats, true_class: Ints, weight: Floats, balanced: 
     low, high = _SLOPES
     for _ in range(24):  # the likelihood is concave, so bisect on its derivative
         slope = (low + high) / 2
-        expected = np.einsum("i,ik,ik->", weight, _softmax(distances, slope), distances)
+        expected = np.einsum("i,ik,ik->", weight, softmax(-slope * distances), distances)
         low, high = (slope, high) if expected - observed > _CAUTION * slope else (low, slope)
     return low
 

@@ -37,7 +37,7 @@ def bootstraps(training: Training) -> Bootstraps:
 def _columns(features: Features) -> trees.Columns:
     values = np.ascontiguousarray(features.values.T)
     members = features.members
-    return trees.columns(values, values[:, : len(members.y)].argsort(), members.y, members.starts)
+    return trees.columns(values, values[:, : len(members.y)].argsort(), members.y, len(members.sizes))
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
@@ -49,16 +49,17 @@ def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
             vote_on_one_feature(features.values[:, 0], features.train[:, 0].argsort(), y, drawn.draws_by_member, votes)
         else:
             features.training.tick()
-            trees.vote(columns, drawn.draws, drawn.seeds, trees.deciding_leads(TREES), size, votes)
+            trees.vote(columns, y, drawn.draws, drawn.seeds, trees.deciding_leads(TREES), size, votes)
 
 
 def _fit(features: Features) -> Parameters:
     drawn = features.training.learn(bootstraps)
-    grown = trees.grow(_columns(features), drawn.draws, drawn.seeds)
+    members = features.members
+    grown, roots = trees.grow(_columns(features), members.y, drawn.draws, drawn.seeds, len(members.sizes))
     links = {"features": grown[:, 0], "children": grown[:, 1]}
     return {name: column.astype(np.int64) for name, column in links.items()} | {
         "thresholds": grown[:, 2],
-        "roots": np.arange(TREES),
+        "roots": roots,
     }
 
 
