@@ -19,6 +19,7 @@ from predictor.scoring.losses import smooth_loss
 DRAWS = 200
 DRAWS_PER_SAMPLE = 40  # the first so many that leave it out
 SHARPENING = 9.0  # see `sharpened`
+SCATTER = 0.5  # how much of the scatter of a sample's scores is kept for the ROC, for the same reason
 _MOST_ROWS = 20_000  # of held-out calls kept, which only thins out the scores behind the plots
 _BLOCK = 16  # samples whose tables are made at once
 
@@ -79,19 +80,25 @@ def held_out(table: Table, draws: Array, field: rules.Field, rule: rules.Rule, b
 
 
 def sharpened(calls: HeldOut, y: Ints, sharpening: float = SHARPENING) -> HeldOut:
-    """The calls, weighted to allow for the bootstrap's small training parts.
+    """The calls, with an allowance for the bootstrap's small training parts.
 
     A fit on 63% of the samples is less steady than one on all. So a call that only some such fits make is rarer still
     for the predictor, while a call that they all make stays. Each sample's shares of calls are therefore raised to a
     power. As in the .632+ estimate, that does nothing at the error of a guess, and more the further that is beaten.
+
+    Small fits also slight a small class, which the power would make worse. So a share is set against how often the
+    class is called, per sample that it has.
     """
     shares = calls.shares(len(y))
     n_classes = shares.shape[1]
     sizes = np.bincount(y, shares.sum(axis=1), n_classes)
     right = by_metric(np.bincount(y, shares[np.arange(len(y)), y], n_classes), sizes, balanced=True)
     skill = max((right - 1 / n_classes) / (1 - 1 / n_classes), 0)
-    weight = calls.weight * shares[calls.sample, calls.call] ** (sharpening * skill)
-    return calls._replace(weight=weight / np.bincount(calls.sample, weight)[calls.sample])
+    support = shares[calls.sample, calls.call] * sizes.clip(1)[calls.call] / shares.sum(axis=0)[calls.call]
+    weight = calls.weight * support ** (sharpening * skill)
+    weight /= np.bincount(calls.sample, weight)[calls.sample]
+    means = np.column_stack([np.bincount(calls.sample, weight * column) for column in calls.centred.T])[calls.sample]
+    return calls._replace(weight=weight, centred=means + SCATTER * (calls.centred - means))
 
 
 def _thin(cell: Ints, weight: Floats) -> tuple[Ints, Floats]:

@@ -46,9 +46,9 @@ LEAVE_ONE_OUT = Allowances(
     Allowance(rare=1.2, even=3.00, slack=0.50, hope=16),
 )
 BOOTSTRAP = Allowances(
-    Allowance(rare=1.16, even=1.67, slack=3.89),
-    Allowance(rare=1.00, even=1.96, slack=3.74),
-    Allowance(rare=1.00, even=1.68, slack=8.75),
+    Allowance(rare=1.0, even=1.00, slack=1.75, hope=8),
+    Allowance(rare=1.0, even=1.80, slack=1.25, hope=18),
+    Allowance(rare=1.0, even=1.00, slack=4.00, hope=16),
 )
 
 

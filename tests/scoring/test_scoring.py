@@ -132,9 +132,16 @@ def test_bbc_picks_no_winner_for_a_sample_by_fits_that_learnt_from_it():
     assert judged.wrong_shares(y)[0][0] == 1
 
 
-@pytest.mark.parametrize(("right", "expected"), [([0.7, 0.3], [0.7, 0.3]), ([0.9, 0.5], [81 / 82, 0.5])])
+@pytest.mark.parametrize(
+    ("right", "expected"),
+    [
+        ([0.7, 0.3], [0.7, 0.3]),  # a guess
+        ([0.75, 0.75], [0.9, 0.9]),
+        ([1.0, 0.5], [1.0, 0.75]),  # the second class is called half as often as it should be
+    ],
+)
 def test_sharpening_leaves_a_guess_alone_and_firms_up_a_skilled_vote(right, expected):
     y = np.array([0, 1])
     weight = np.array([right[0], 1 - right[0], 1 - right[1], right[1]])
     calls = HeldOut.of(y.repeat(2), weight, np.tile(y, 2), np.zeros((4, 2)), np.zeros((4, 2)))
-    assert bbc.sharpened(calls, y, 2.5).shares(2).diagonal() == pytest.approx(expected)
+    assert bbc.sharpened(calls, y, 2).shares(2).diagonal() == pytest.approx(expected)
