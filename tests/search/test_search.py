@@ -114,6 +114,7 @@ def test_the_632_plus_estimate_equals_a_plain_loop():
     assert result.search_errors[0] == pytest.approx(expected)
     # With one candidate there is no luck of selection to correct, and only the sharpening is left.
     missed = np.ma.masked_invalid(wrong).mean(axis=0)
+    y, missed = y[~missed.mask], missed.compressed()
     shares = np.where(y[:, None] == [0, 1], 1 - missed[:, None], missed[:, None])
     power = 9 * (1 - missed[y == 0].mean() - missed[y == 1].mean())
     sharpened = shares * (shares * np.bincount(y) / shares.sum(axis=0)) ** power
