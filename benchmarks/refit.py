@@ -1,7 +1,8 @@
 """Fit the constants of predictor/scoring/interval.py, on settings that `benchmarks.simulation` does not report.
 
 The error's `even` decides how often noise is called better than a guess, so it is set on the noise settings alone. The
-other constants come from a grid: those that bring every setting nearest to the same coverage, with narrow intervals.
+other constants come from a grid: those that bring every setting nearest to the same coverage, with narrow intervals
+that miss about as often on one side as on the other.
 """
 
 from itertools import product
@@ -20,7 +21,9 @@ from predictor.scoring.interval import Allowance, Evidence, Z, error_evidence, s
 NAMES = {"standard": "K_FOLD", "prophet": "LEAVE_ONE_OUT", "figs": "BOOTSTRAP"}
 MISSES = 0.055  # the share of intervals that should miss: the middle of the 2 to 9% that is tolerated
 FALSE_VERDICTS = 0.035
+TOO_NARROW_COST = 2
 WIDTH_COST = 0.1
+LOPSIDED_COST = 0.25
 FACTORS = np.arange(1, 3.6, 0.2)  # none below the binomial variance, which is all that a large study has left
 SLACKS = np.arange(0.25, 4.1, 0.25)  # none of 0: a score interval leaves out a tiny truth after a single miss
 HOPES = np.arange(0, 31, 2)
@@ -62,11 +65,14 @@ def _fit(settings: list[list[Case]], evens: list[float]) -> Allowance:
         return np.append(np.bincount(setting, beyond) / np.bincount(setting), abs(edge - evidence.missed).mean())
 
     lows = {pair: end(Allowance(slack=pair[0], hope=pair[1]), 0) for pair in product(SLACKS, HOPES)}
-    highs = {pair: end(Allowance(*pair), 1) for pair in product(FACTORS, evens) if pair[0] <= pair[1]}
+    highs = {pair: end(Allowance(*pair), 1) for pair in product(FACTORS, evens)}
 
     def loss(pairs: tuple[tuple[float, float], tuple[float, float]]) -> float:
-        *misses, width = highs[pairs[0]] + lows[pairs[1]]
-        return float(np.sqrt(np.mean((np.array(misses) - MISSES) ** 2)) + WIDTH_COST * width)
+        above, below = highs[pairs[0]], lows[pairs[1]]
+        excess = above[:-1] + below[:-1] - MISSES
+        off_target = np.sqrt(np.mean(excess**2 * np.where(excess > 0, TOO_NARROW_COST, 1)))
+        lopsidedness = abs(above[:-1].mean() - below[:-1].mean())
+        return float(off_target + LOPSIDED_COST * lopsidedness + WIDTH_COST * (above[-1] + below[-1]))
 
     high, low = min(product(highs, lows), key=loss)
     return Allowance(*high, *low)

@@ -19,7 +19,7 @@ from predictor.scoring.losses import smooth_loss
 DRAWS = 200
 DRAWS_PER_SAMPLE = 40  # the first so many that leave it out
 SHARPENING = 9.0  # see `sharpened`
-SCATTER = 0.5  # how much of the scatter of a sample's scores is kept for the ROC, for the same reason
+SCATTER = 0.65  # how much of the scatter of a sample's scores is kept for the ROC, for the same reason
 _MOST_ROWS = 20_000  # of held-out calls kept, which only thins out the scores behind the plots
 _BLOCK = 16  # samples whose tables are made at once
 

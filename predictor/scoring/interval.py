@@ -36,19 +36,19 @@ FIXED = Allowances(*[Allowance(pooling=0.0)] * 3)
 
 # `python -m benchmarks.refit` prints these.
 K_FOLD = Allowances(
-    Allowance(rare=1.4, even=1.59, slack=1.25, hope=4),
-    Allowance(rare=1.4, even=1.60, slack=1.25, hope=0),
+    Allowance(rare=1.4, even=1.59, slack=1.25, hope=6),
+    Allowance(rare=1.2, even=1.20, slack=1.25, hope=2),
     Allowance(rare=1.0, even=1.80, slack=0.25, hope=24),
 )
 LEAVE_ONE_OUT = Allowances(
-    Allowance(rare=1.6, even=2.25, slack=0.25, hope=12),
-    Allowance(rare=1.0, even=1.60, slack=1.50, hope=6),
-    Allowance(rare=1.2, even=3.00, slack=0.50, hope=16),
+    Allowance(rare=1.2, even=2.25, slack=0.25, hope=14),
+    Allowance(rare=1.0, even=2.20, slack=1.50, hope=6),
+    Allowance(rare=1.0, even=2.80, slack=0.25, hope=28),
 )
 BOOTSTRAP = Allowances(
-    Allowance(rare=1.0, even=1.00, slack=1.75, hope=8),
+    Allowance(rare=1.2, even=1.00, slack=0.50, hope=14),
     Allowance(rare=1.0, even=1.80, slack=1.25, hope=18),
-    Allowance(rare=1.0, even=1.00, slack=4.00, hope=16),
+    Allowance(rare=2.0, even=1.00, slack=0.25, hope=16),
 )
 
 
