@@ -1,3 +1,3 @@
 """Prophet's science: read a study, search for a predictor, estimate its error, and report."""
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"

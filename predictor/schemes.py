@@ -93,7 +93,7 @@ class BiasCorrection(Scheme):
         return 0.0
 
     def phrase(self, options: Any, n_units: int, grouped: bool) -> str:
-        return "bootstrap bias correction"
+        return "jackknifed bootstrap bias correction"
 
 
 class LeaveCohortOut(Scheme):
