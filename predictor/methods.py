@@ -22,6 +22,7 @@ class ClassifierMethod(Method):
     _: KW_ONLY
     # Whether a saved predictor holds training samples, even rescaled or nearly. Read-only links withhold those.
     holds_training_values: bool
+    is_quick: bool = False  # `classifiers.together` has a branch for it
     picks_own_genes: bool = False
     needs_only_own_genes: bool = False  # it takes their values as read, with no transform
     takes_any_scale: bool = False  # only their order within a sample counts
@@ -67,6 +68,7 @@ CLASSIFIERS = {
         "a linear support vector machine (SVM; C = 1)",
         "classifiers.svm:LINEAR",
         holds_training_values=True,
+        is_quick=True,
     ),
     "svm-rbf": ClassifierMethod(
         "Radial SVM",
@@ -74,6 +76,7 @@ CLASSIFIERS = {
         "a radial support vector machine (SVM; C = 1)",
         "classifiers.svm:RBF",
         holds_training_values=True,
+        is_quick=True,
     ),
     "knn": ClassifierMethod(
         "KNN",
@@ -81,6 +84,7 @@ CLASSIFIERS = {
         "3-nearest neighbours (KNN)",
         "classifiers.knn:KNN",
         holds_training_values=True,
+        is_quick=True,
     ),
     "dlda": ClassifierMethod(
         "DLDA",
@@ -88,6 +92,7 @@ CLASSIFIERS = {
         "diagonal linear discriminant analysis (DLDA)",
         "classifiers.dlda:DLDA",
         holds_training_values=False,
+        is_quick=True,
     ),
     "pam": ClassifierMethod(
         "PAM",
@@ -95,6 +100,7 @@ CLASSIFIERS = {
         "nearest shrunken centroids (PAM)",
         "classifiers.pam:PAM",
         holds_training_values=False,
+        is_quick=True,
     ),
     "som": ClassifierMethod(
         "SOM",
@@ -102,6 +108,7 @@ CLASSIFIERS = {
         "a self-organising map (SOM)",
         "classifiers.som:SOM",
         holds_training_values=True,
+        is_quick=True,
     ),
     "forest": ClassifierMethod(
         "Random forest",

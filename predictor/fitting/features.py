@@ -46,7 +46,7 @@ class Features:
 
     def standardised(self) -> Standardised:
         if self._standardised is None:
-            self._standardised = _standardise(self.values, self.members)
+            self._standardised = standardise(self.values, self.members)
         return self._standardised
 
     def moments(self) -> Moments:
@@ -107,7 +107,7 @@ def _gather(values: Floats, members: Ints, queries: Ints, genes: Ints) -> Floats
 
 
 @kernel
-def _standardise(values: Floats, members: Members) -> Standardised:
+def standardise(values: Floats, members: Members) -> Standardised:
     size = len(members.y)
     n_features = values.shape[1]
     centres = vector(n_features)

@@ -38,10 +38,8 @@ def _writable_folder(name: str) -> Path:
     return folder
 
 
-# Numba's cache does not notice a change to a callee in another file. So kernels call across files only into these,
-# whose text names the cache folder.
-_SHARED = ("jit.py", "lanes.py", "algebra.py", "ordering.py", "cholesky.py")
-_digest = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED)).hexdigest()
+# Numba's cache does not notice a change to a callee in another file. So the text of this package names the folder.
+_digest = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))).hexdigest()
 CACHE = _writable_folder(f"kernels-{_digest[:12]}")
 
 _config: Any = numba.config

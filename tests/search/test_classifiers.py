@@ -47,6 +47,20 @@ def test_figs_options_match_the_twin(kind):
         assert (own.argmax(axis=1) == twins.calls(candidate, x, y, dataset.values))[clear].all(), candidate
 
 
+@pytest.mark.parametrize("names", [list(CLASSIFIERS), ["knn", "dlda"], ["svm-rbf", "knn"]])
+@pytest.mark.parametrize(("kind", "sizes"), [("counts", (10, 14)), ("normal", (7, 8, 9))])
+def test_a_classifier_scores_the_same_alone_and_beside_others(names, kind, sizes):
+    dataset = study(kind, sizes)
+    counts = split(dataset.y, "bootstrap")
+
+    def scores(classifiers):
+        planned = plan(dataset, Options(preset="figs", rankers="info-gain", classifiers=classifiers, sizes="1,7,500"))
+        found = planned.grid.evaluate(planned.problem.training(dataset.y, counts), np.flatnonzero(counts == 0))
+        return dict(zip(planned.candidates, found.tolist(), strict=True))
+
+    assert scores(names) == {candidate: own for name in names for candidate, own in scores(name).items()}
+
+
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
 @pytest.mark.parametrize(("kind", "sizes"), [("gaps", (10, 14)), ("counts", (12, 12)), ("normal", (7, 8, 9))])
 @pytest.mark.parametrize("metric", METRICS)

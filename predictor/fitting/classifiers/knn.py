@@ -3,7 +3,7 @@
 import numpy as np
 
 from predictor.arrays import Floats, Ints
-from predictor.fitting.algebra import fill, vector
+from predictor.fitting.algebra import fill, matrix, vector
 from predictor.fitting.classifiers import Classifier, Parameters
 from predictor.fitting.features import Features
 from predictor.fitting.jit import U, arrayless_helper, kernel
@@ -14,7 +14,7 @@ _TIE_BREAK = 1e-9  # of a vote: too small to outweigh any real difference
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> None:
     members = features.members
-    _score_sizes(features.train, members.y, members.counts, members.weights, features.query, sizes, out)
+    score_sizes(features.train, members.y, members.counts, members.weights, features.query, sizes, out)
 
 
 def _fit(features: Features) -> Parameters:
@@ -26,7 +26,7 @@ def _score(parameters: Parameters, query: Floats, n_classes: int) -> Floats:
     out = np.empty((1, len(query), n_classes))
     labels = parameters["labels"].astype(np.int64)
     sizes = np.array([query.shape[1]])
-    _score_sizes(parameters["values"], labels, parameters["counts"], parameters["weights"], query, sizes, out)
+    score_sizes(parameters["values"], labels, parameters["counts"], parameters["weights"], query, sizes, out)
     return out[0]
 
 
@@ -36,17 +36,22 @@ def _is_sound(parameters: Parameters, n_classes: int, n_features: int) -> bool:
 
 
 @kernel
-def _score_sizes(
+def score_sizes(
     train: Floats, y: Ints, counts: Floats, weights: Floats, query: Floats, sizes: Ints, out: Floats
 ) -> None:
     distances = vector(len(train))
+    columns = matrix(sizes[-1], len(train))
+    for member in range(len(train)):
+        for feature in range(len(columns)):
+            columns[feature, member] = train[member, feature]
     for row in range(len(query)):
         fill(distances, 0.0)
         done = 0
         for step, size in enumerate(sizes):
             for feature in range(U(done), U(size)):
+                value = query[row, feature]
                 for member in range(len(train)):
-                    distances[member] += (train[member, feature] - query[row, feature]) ** 2
+                    distances[member] += (columns[feature, member] - value) ** 2
             done = size
             _vote(distances, y, counts, weights, out[step, row])
 

@@ -14,12 +14,16 @@ from predictor.fitting.training import Training
 
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> tuple[Floats, Floats]:
-    training = features.training
     members = features.members
-    # Bins and sums have no place among the genes' differences, so they are not shrunk.
-    thresholds = np.zeros(len(sizes)) if features.genes is None else training.learn(_largest, int(sizes[-1]) + 1)[sizes]
-    s0 = training.learn(sam.fudge)
+    s0, thresholds = shrinkage(features, sizes)
     return nearest_centroid(features.moments(), members, members.priors, s0, thresholds, features.query, sizes, out)
+
+
+def shrinkage(features: Features, sizes: Ints) -> tuple[float, Floats]:
+    """s0, and each size's threshold. Bins and sums have no place among the genes' differences, so are not shrunk."""
+    training = features.training
+    thresholds = np.zeros(len(sizes)) if features.genes is None else training.learn(_largest, int(sizes[-1]) + 1)[sizes]
+    return training.learn(sam.fudge), thresholds
 
 
 def _largest(training: Training, count: int) -> Floats:

@@ -49,7 +49,7 @@ def neighbourhoods(n_classes: int) -> Floats:
 
 def _sweep(features: Features, sizes: Ints, out: Floats) -> tuple[Floats, Ints, float]:
     members = features.members
-    return _fit_and_score(features.standardised(), members, neighbourhoods(len(members.sizes)), sizes, out)
+    return fit_and_score(features.standardised(), members, neighbourhoods(len(members.sizes)), sizes, out)
 
 
 def _fit(features: Features) -> Parameters:
@@ -78,7 +78,7 @@ def _is_sound(parameters: Parameters, n_classes: int, n_features: int) -> bool:
 
 
 @kernel
-def _fit_and_score(
+def fit_and_score(
     data: Standardised, members: Members, weights: Floats, sizes: Ints, out: Floats
 ) -> tuple[Floats, Ints, float]:
     n_units = weights.shape[1]

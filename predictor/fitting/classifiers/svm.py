@@ -60,7 +60,7 @@ class _Problem(NamedTuple):
 
 def _sweep(radial: bool, features: Features, sizes: Ints, out: Floats) -> _Machines:
     calls_only = features.training.calls_only
-    return _fit_and_score(features.standardised(), features.members, radial, calls_only, sizes, out)
+    return fit_and_score(features.standardised(), features.members, radial, calls_only, sizes, out)
 
 
 def _fit(radial: bool, features: Features) -> Parameters:
@@ -103,7 +103,7 @@ def _formula(parameters: Parameters, n_classes: int) -> Formula | None:
 
 
 @kernel
-def _fit_and_score(
+def fit_and_score(
     data: Standardised, members: Members, radial: bool, calls_only: bool, sizes: Ints, out: Floats
 ) -> _Machines:
     n_members = len(members.y)
