@@ -1,7 +1,6 @@
 """The candidates of a search, and their scores on one split."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from itertools import groupby, product
 from typing import NamedTuple
 
@@ -10,8 +9,9 @@ import numpy as np
 from predictor.arrays import Floats, Ints
 from predictor.candidate import Candidate
 from predictor.fitting.classifiers import AssayClassifier, OwnGenesClassifier, Parameters
-from predictor.fitting.features import Features, discretised, learn_cuts
+from predictor.fitting.features import Features
 from predictor.fitting.selection import direction_ratios, top_genes
+from predictor.fitting.sweeps import Procedure, evaluate_ranked, in_batches, largest_class
 from predictor.fitting.training import Training
 from predictor.methods import CLASSIFIERS, OWN, PICKS_OWN_GENES, RANKERS
 from predictor.options import Options
@@ -58,54 +58,13 @@ class GeneChooser(NamedTuple):
         return top_genes(training.learn(RANKERS[ranker].load()), ratios, count)
 
 
-class _Procedure(NamedTuple):
-    """Candidates that differ only in their gene count."""
-
-    first: Candidate
-    rows: slice
-
-
-Sweep = Callable[[Features, Ints, Floats], object]  # it writes procedures x sizes x queries x classes scores
-
-
-class _Batch(NamedTuple):
-    """Neighbouring procedures that differ only in their classifier, and are fitted in one call."""
-
-    first: Candidate
-    rows: slice
-    sweep: Sweep
-
-
-def _batches(procedures: list[_Procedure]) -> list[_Batch]:
-    def kinship(procedure: _Procedure) -> Candidate:
-        first = procedure.first
-        return first._replace(classifier="") if CLASSIFIERS[first.classifier].is_quick else first
-
-    batches = []
-    for _, same in groupby(procedures, kinship):
-        kin = list(same)
-        names = [procedure.first.classifier for procedure in kin]
-        if len(kin) > 1:
-            from predictor.fitting.classifiers import together
-
-            sweep = partial(together.sweep, np.array([together.NAMES.index(name) for name in names]))
-        else:
-            sweep = partial(_sweep_one, *names)
-        batches.append(_Batch(kin[0].first, slice(kin[0].rows.start, kin[-1].rows.stop), sweep))
-    return batches
-
-
-def _sweep_one(classifier: str, features: Features, sizes: Ints, out: Floats) -> None:
-    CLASSIFIERS[classifier].load().sweep(features, sizes, out[0])
-
-
 class _GeneList(NamedTuple):
     """Procedures that draw on one ranked list of genes."""
 
     ranker: str
     direction: str
     sizes: Ints
-    procedures: list[_Procedure]
+    procedures: list[Procedure]
 
 
 class Grid:
@@ -118,10 +77,10 @@ class Grid:
             first, *_ = family = list(same)
             new = _GeneList(first.ranker, first.direction, np.array([member.n_genes for member in family]), [])
             gene_list = lists.setdefault((first.ranker, first.direction, *new.sizes), new)
-            gene_list.procedures.append(_Procedure(first, slice(row, row + len(family))))
+            gene_list.procedures.append(Procedure(first, slice(row, row + len(family))))
             row += len(family)
         self.gene_lists = list(lists.values())
-        self._batches = [_batches(gene_list.procedures) for gene_list in self.gene_lists]
+        self._batches = [in_batches(gene_list.procedures) for gene_list in self.gene_lists]
 
     def evaluate(self, training: Training, queries: Ints, genes_out: list[Ints] | None = None) -> Floats:
         """Fit every candidate: candidates x queries x classes scores. `genes_out` collects each candidate's genes."""
@@ -132,32 +91,14 @@ class Grid:
                 genes = _evaluate_own(training, queries, gene_list, scores)
             else:
                 ranked = self.chooser.genes(training, gene_list.ranker, gene_list.direction, int(gene_list.sizes[-1]))
-                _evaluate_ranked(Features.of_genes(training, ranked, queries), batches, gene_list.sizes, scores)
-                genes = (
-                    [] if genes_out is None else [ranked[:size] for size in gene_list.sizes] * len(gene_list.procedures)
-                )
+                evaluate_ranked(Features.of_genes(training, ranked, queries), batches, gene_list.sizes, scores)
+                genes = [ranked[:size] for size in gene_list.sizes.tolist()] * len(gene_list.procedures)
             if genes_out is not None:
                 rows = (row for _, rows in gene_list.procedures for row in range(rows.start, rows.stop))
                 chosen.update(zip(rows, genes, strict=True))
         if genes_out is not None:
             genes_out += (chosen[row] for row in range(len(scores)))
         return scores
-
-
-def _evaluate_ranked(features: Features, batches: list[_Batch], sizes: Ints, scores: Floats) -> None:
-    training = features.training
-    variants = {False: features}
-    for candidate, rows, sweep in batches:
-        if candidate.discretise not in variants:
-            assert features.genes is not None
-            variants[True] = Features(training, discretised(features.values, learn_cuts(training, features.genes)))
-        training.tick()
-        out = scores[rows].reshape((rows.stop - rows.start) // len(sizes), len(sizes), *scores.shape[1:])
-        if candidate.add:
-            for step, size in enumerate(sizes.tolist()):
-                out[:, step : step + 1] = _swept(sweep, variants[candidate.discretise].added(size), _ONE, out.shape)
-        else:
-            out[:] = _swept(sweep, variants[candidate.discretise], sizes, out.shape)
 
 
 def _evaluate_own(training: Training, queries: Ints, gene_list: _GeneList, scores: Floats) -> list[Ints]:
@@ -186,35 +127,3 @@ def _own_query(
     readings = training.readings
     assert readings is not None
     return classifier.levels(parameters, readings.take(queries, genes), readings.data_type)
-
-
-def largest_class(training: Training) -> Floats:
-    """The scores of a candidate with no usable gene."""
-    sizes = training.members.sizes
-    return sizes / sizes.sum()
-
-
-def _swept(sweep: Sweep, features: Features, sizes: Ints, shape: tuple[int, ...]) -> Floats:
-    """A size beyond the features takes them all, and one that has only constant features calls the largest class."""
-
-    def scores(sizes: Ints) -> Floats:
-        out = np.empty((shape[0], len(sizes), *shape[2:]))
-        sweep(features, sizes, out)
-        return out
-
-    n_features = features.values.shape[1]
-    n_constant = features.leading_constants()
-    if sizes[-1] <= n_features and not n_constant:
-        return scores(sizes)
-    sizes = np.minimum(sizes, n_features)
-    first = np.count_nonzero(sizes <= n_constant)
-    end = int(sizes.argmax()) + 1
-    out = np.empty((shape[0], len(sizes), *shape[2:]))
-    out[:, :first] = largest_class(features.training)
-    if first < end:
-        out[:, first:end] = distinct = scores(sizes[first:end])
-        out[:, end:] = distinct[:, -1:]
-    return out
-
-
-_ONE = np.array([1])

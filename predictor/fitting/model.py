@@ -13,8 +13,8 @@ from predictor.dataset import Dataset
 from predictor.fitting.blas import one_blas_thread
 from predictor.fitting.classifiers import Formula, Parameters
 from predictor.fitting.features import Features, added, discretised, learn_cuts
-from predictor.fitting.grid import largest_class
 from predictor.fitting.problem import Problem
+from predictor.fitting.sweeps import largest_class
 from predictor.fitting.training import Training
 from predictor.methods import CLASSIFIERS, OWN, PICKS_OWN_GENES, RANKERS
 from predictor.options import Options
