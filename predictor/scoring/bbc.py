@@ -2,7 +2,7 @@
 
 Each draw resamples the table's rows and picks the winner on them, whose calls count for a sample that it left out.
 A sample also shapes the others' losses, through the fits that learnt from it, and on noise that flatters the winner.
-So each sample has a table of its own, from the fits that lack it, as in Efron's (1992) jackknife after the bootstrap.
+So each sample has a table of its own, from the fits that lack it, as in a jackknife after the bootstrap.
 """
 
 from collections.abc import Iterator
