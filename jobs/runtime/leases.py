@@ -4,6 +4,7 @@ import threading
 
 from django.db import transaction
 from django.db.models import F
+from django.db.models.functions import Greatest
 
 from jobs import database
 from jobs.models import Chunk, Turn, Worker, new_name
@@ -55,10 +56,13 @@ class Leases:
 
     @transaction.atomic
     def _hand_back(self, chunk: Chunk, seconds: float) -> None:
+        """The row is written once. A second write would lock its job at the commit, and deadlock with a deletion."""
         row = Chunk.objects.filter(pk=chunk.pk)
-        row.filter(tries__gt=0).update(tries=F("tries") - 1)  # whatever stopped the chunk, it did not kill its worker
+        tries = Greatest(F("tries") - 1, 0)  # whatever stopped the chunk, it did not kill its worker
         pause = workers.leases_from_now(0.1 if chunk.waits_for_disk else 0)
-        row.filter(claim=chunk.claim).update(claim="", due=pause, waits_for_disk=chunk.waits_for_disk)
+        mine = row.filter(claim=chunk.claim)
+        if not mine.update(claim="", tries=tries, due=pause, waits_for_disk=chunk.waits_for_disk):
+            row.update(tries=tries)
         Turn.objects.create(client=chunk.client, job_number=chunk.job_id, seconds=seconds)
 
     def release(self, chunk: Chunk, seconds: float = 0) -> None:

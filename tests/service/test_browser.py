@@ -63,8 +63,8 @@ def test_example_leads_to_a_result_and_on_to_predictions(page):
 
 def test_keyboard_alone_gives_the_result_of_the_command_line(page, study, tmp_path):
     page.set_viewport_size(DESKTOP)
-    tab_to(page, page.get_by_label("Expression matrix"))
-    with page.expect_file_chooser() as chooser:
+    with page.expect_file_chooser() as chooser:  # which takes a moment to start listening
+        tab_to(page, page.get_by_label("Expression matrix"))
         page.keyboard.press("Space")
     chooser.value.set_files(study)
     tab_to(page, page.get_by_role("button", name="Upload and check"))

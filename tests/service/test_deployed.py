@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
+import psycopg
 import pytest
 import redis
 import requests
@@ -351,6 +352,17 @@ def test_delete_says_so_if_the_files_remain_and_removes_them_later(cluster, faul
         response = cluster.api("DELETE", f"jobs/{job['id']}")
         assert response.status_code == 503 and "files are still on the server" in response.text
     wait_for(lambda: not folder.exists())
+
+
+@needs_permissions
+def test_chunk_is_handed_back_without_the_lock_that_a_deletion_holds(cluster, faults, start):
+    job = start()
+    faults.held(THREADS)
+    postgres = cluster.postgres
+    with read_only(folder_of(cluster, job)), psycopg.connect(postgres.url, password=postgres.password) as deletion:
+        deletion.execute("SELECT 1 FROM jobs_job WHERE owner_id = %s FOR UPDATE", [job["id"]])
+        faults.let_go()
+        wait_for(lambda: postgres.query("SELECT 1 FROM jobs_chunk WHERE waits_for_disk"), "a chunk to be handed back")
 
 
 @pytest.mark.parametrize("fault", ["full", pytest.param("read-only", marks=needs_permissions)])
