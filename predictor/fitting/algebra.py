@@ -4,7 +4,7 @@ import numpy as np
 
 from predictor.arrays import Array, Floats, Ints
 from predictor.fitting.jit import Signed, U, arrayless_helper, helper, inlined
-from predictor.fitting.lanes import WIDTH, load, multiply_add, spread, store, total
+from predictor.fitting.lanes import WIDTH, are_roomy, load, multiply_add, spread, store, total
 
 VARIANCE_FLOOR = 1e-9  # of a gene's total variance
 _DEPTH = 128  # terms of a product per pass, so that a strip of the right factor stays in the first-level cache
@@ -87,8 +87,9 @@ def add_product(out: Floats, left: Floats, right: Floats, first: int, last: int,
 def add_strip(out: Floats, left: Floats, right: Floats, first: int, last: int, column: int) -> None:
     """The same for the lanes that start at one column."""
     end = len(out) - 1
-    for a in range(0, len(out), 5):
-        # Five rows at once fill the processor's pipelines. Past the end, the last row stands in.
+    # Five rows at once fill the processor's pipelines. If only two fit, the compiler drops the sums that go unstored.
+    for a in range(0, len(out), 5 if are_roomy(out) else 2):
+        # Past the end, the last row stands in.
         b, c, d, e = min(a + 1, end), min(a + 2, end), min(a + 3, end), min(a + 4, end)
         sum_a, sum_b, sum_c = load(out, (a, column)), load(out, (b, column)), load(out, (c, column))
         sum_d, sum_e = load(out, (d, column)), load(out, (e, column))
@@ -101,9 +102,10 @@ def add_strip(out: Floats, left: Floats, right: Floats, first: int, last: int, c
             sum_e = multiply_add(spread(left[e, term]), lanes, sum_e)
         store(out, (a, column), sum_a)
         store(out, (b, column), sum_b)
-        store(out, (c, column), sum_c)
-        store(out, (d, column), sum_d)
-        store(out, (e, column), sum_e)
+        if are_roomy(out):
+            store(out, (c, column), sum_c)
+            store(out, (d, column), sum_d)
+            store(out, (e, column), sum_e)
 
 
 @inlined

@@ -106,6 +106,17 @@ def spread(_: Any, number: Any) -> Any:
     return lanes(lanes.number), emit
 
 
+@_or_in_python(lambda array: True)
+def are_roomy(_: Any, array: Any) -> Any:
+    """Whether the registers hold eight of an array's lanes. Only those of AVX-512 do in double precision."""
+
+    def emit(context: Any, *_: Any) -> Any:
+        features = context.codegen().magic_tuple()[-1]
+        return ir.IntType(1)(array.dtype == types.float32 or "+avx512f" in features)
+
+    return types.boolean(array), emit
+
+
 @_or_in_python(lambda: np.arange(WIDTH, dtype=np.float64))
 def lane_numbers(_: Any) -> Any:
     """0, 1, 2, ..."""
