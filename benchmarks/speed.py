@@ -59,8 +59,10 @@ def threads(folder: Path, names: Names) -> None:
             continue
         searching = partial(search, read_set(name), Options(preset=preset))
         searching(2)
-        one, two = (train(data_file(name), "--preset", preset, "--threads", count).wall for count in (1, 2))
-        search_one, search_two = (timed(partial(searching, count)) for count in (1, 2))
+        training = partial(train, data_file(name), "--preset", preset, "--threads")
+        # Whatever else the computer does can only add time, so the least of several runs is the truest.
+        runs = [[(training(count).wall, timed(partial(searching, count))) for count in (1, 2)] for _ in range(3)]
+        (one, search_one), (two, search_two) = np.min(runs, axis=0)
         row([f"`{preset}` on {name}", one, two, one / two, search_one / search_two], digits=2)
 
 
