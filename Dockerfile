@@ -1,10 +1,10 @@
-FROM python:3.12-slim AS build
+FROM python:3.14-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /source
 COPY . .
 RUN UV_PROJECT_ENVIRONMENT=/opt/prophet uv sync --frozen --no-dev --no-editable --compile-bytecode --no-cache
 
-FROM python:3.12-slim
+FROM python:3.14-slim
 RUN useradd --create-home --uid 10001 prophet \
     && install --directory --owner prophet --mode 700 /data /home/prophet/.cache
 COPY --from=build /opt/prophet /opt/prophet

@@ -1,6 +1,8 @@
-# Needs only Python 3.11 or newer and make. Everything is installed into .venv, at the versions in uv.lock.
+# Needs only Python and make. uv fills .venv with the Python in .python-version, which it fetches if there is none,
+# and with the versions in uv.lock.
 PYTHON ?= python3
 BIN := .venv/bin
+UV := .uv/bin/uv
 
 .PHONY: serve test lint install
 
@@ -18,11 +20,10 @@ lint: install
 
 install: .venv/installed
 
-$(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Prophet needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/pip install --quiet uv
 
-.venv/installed: pyproject.toml uv.lock | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --compile-bytecode --python $(BIN)/python
+.venv/installed: .python-version pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --inexact --compile-bytecode
 	touch $@

@@ -23,7 +23,7 @@ class Access:
     is_owner: bool
 
     @classmethod
-    def by_id(cls, secret: str) -> "Access":
+    def by_id(cls, secret: str) -> Access:
         if not re.fullmatch("[0-9a-f]{32}", secret):
             raise no_such_job()
         job = Job.objects.filter(Q(owner_id=secret) | Q(view_id=secret)).first()

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage, mailers
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -97,7 +97,7 @@ def send_due() -> None:
 
 def _send(job: Job) -> dict[str, Any]:
     """Gives the changes to make to the job."""
-    connection = get_connection()
+    connection = mailers.default
     try:
         connection.open()
         connection.send_messages([_message(job)])

@@ -54,8 +54,8 @@ class Job(models.Model):
     REVISABLE = (State.CHECKING, State.FAILED, State.CANCELLED)
     UNSTARTED_DAYS = 7  # how long an upload is kept if its search is never started
 
-    chunks: "models.Manager[Chunk]"
-    reruns: "models.QuerySet[Job]"
+    chunks: models.Manager[Chunk]
+    reruns: models.QuerySet[Job]
 
     owner_id = models.CharField(max_length=32, unique=True, default=new_secret)
     view_id = models.CharField(max_length=32, unique=True, default=new_secret)
@@ -115,7 +115,7 @@ class Job(models.Model):
         days = min(filter(None, limits), default=None)
         return self.changed + timedelta(days=days) if days else None
 
-    def as_finished_search(self) -> "Job":
+    def as_finished_search(self) -> Job:
         if self.kind != self.Kind.TRAIN or self.state != self.State.DONE:
             raise Refusal("This needs a finished search.", 409)
         return self

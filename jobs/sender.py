@@ -23,11 +23,11 @@ class Sender(NamedTuple):
     is_kept: bool = False  # whether the browser keeps its list of jobs once it is closed
 
     @classmethod
-    def of_api(cls, request: HttpRequest) -> "Sender":
+    def of_api(cls, request: HttpRequest) -> Sender:
         return cls(_client(request))
 
     @classmethod
-    def of_browser(cls, request: HttpRequest) -> "Sender":
+    def of_browser(cls, request: HttpRequest) -> Sender:
         # With no public address, the site runs on the user's own computer, and the list is the way back to their work.
         is_kept = KEEP_COOKIE in request.COOKIES or not settings.PUBLIC_URL
         return cls(_client(request), request.COOKIES.get(COOKIE) or new_secret(), is_kept)

@@ -31,7 +31,7 @@ class Column(NamedTuple):
     role: Role
     cells: tuple[str, ...]
 
-    def subset(self, samples: Iterable[int]) -> "Column":
+    def subset(self, samples: Iterable[int]) -> Column:
         return self._replace(cells=tuple(self.cells[sample] for sample in samples))
 
     @property
@@ -169,7 +169,7 @@ class Dataset:
             result[rows] = apply_transform(self.cohort_transforms[name], self.values[rows], self.reference_columns)
         return result
 
-    def subset(self, rows: Sequence[int] | Array) -> "Dataset":
+    def subset(self, rows: Sequence[int] | Array) -> Dataset:
         """These samples, given by index or by a mask. Each cohort keeps its kind of data and its transform."""
         indices = np.arange(len(self.samples))[np.asarray(rows)].tolist()
 
@@ -186,7 +186,7 @@ class Dataset:
         )
         return part.with_scales(self.cohort_types, self.cohort_transforms) if self.cohort_types else part
 
-    def with_scales(self, types: dict[str, str], transforms: dict[str, str]) -> "Dataset":
+    def with_scales(self, types: dict[str, str], transforms: dict[str, str]) -> Dataset:
         """With these kinds of data and transforms, by cohort name. The largest cohort's stand for the whole."""
         largest = max(self.cohort_names, key=self.columns_of("cohort")[0].cells.count)
         differ = len({(types[name], transforms[name]) for name in self.cohort_names}) > 1
@@ -218,7 +218,7 @@ class Dataset:
         save_arrays(file, header, {"values": self.values})
 
     @classmethod
-    def load(cls, file: Storage) -> "Dataset":
+    def load(cls, file: Storage) -> Dataset:
         header, arrays = load_arrays(file)
         header = {name: tuple(value) if isinstance(value, list) else value for name, value in header.items()}
         header["columns"] = tuple(Column(name, role, tuple(cells)) for name, role, cells in header.get("columns", ()))

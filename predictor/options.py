@@ -263,14 +263,14 @@ class Options(OptionSet):
         """Whether a threshold or the covariates' weights are learnt from the inner loop's held-out scores."""
         return bool(self.operating_point or self.covariates)
 
-    def resolved(self, n_classes: int = 2, n_cohorts: int = 0) -> "Options":
+    def resolved(self, n_classes: int = 2, n_cohorts: int = 0) -> Options:
         """These options with the preset filled in. Raises `InputError` if they do not go together."""
         preset = PRESETS[self.preset] | self._implied_grid(n_classes) | self._implied_schemes(n_cohorts)
         options = replace(self, **{name: value for name, value in preset.items() if getattr(self, name) is None})
         options._check_together(n_classes)
         return options
 
-    def beside(self, **grid: Any) -> "Options":
+    def beside(self, **grid: Any) -> Options:
         """For a search beside the main one: on genes alone, and with the outer folds of these if they are few."""
         scheme = self.outer_scheme
         outer = self.outer if scheme.refits and not scheme.leaves_one_out else "kfold"

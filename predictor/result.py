@@ -34,7 +34,7 @@ class HeldOut(NamedTuple):
     centred: Floats  # rows x classes, without the shift that leaving samples out gives each model; for pooled ROC
 
     @classmethod
-    def of(cls, sample: Ints, weight: Floats, call: Ints, scores: Floats, centred: Floats) -> "HeldOut":
+    def of(cls, sample: Ints, weight: Floats, call: Ints, scores: Floats, centred: Floats) -> HeldOut:
         """With the weights scaled to 1 for each sample, and each row of `centred` shifted to a mean of 0."""
         weight = weight / np.bincount(sample, weight)[sample]
         return cls(sample, weight, call, scores, centred - centred.mean(axis=1, keepdims=True))
@@ -198,7 +198,7 @@ class Result:
         save_arrays(file, header, arrays)
 
     @classmethod
-    def load(cls, file: Storage) -> "Result":
+    def load(cls, file: Storage) -> Result:
         """What the file lacks takes its default."""
         import msgspec
 

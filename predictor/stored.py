@@ -6,7 +6,7 @@ A part is a dataclass. msgspec checks its types and `Meta` limits, and its `__po
 import base64
 import math
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -14,8 +14,6 @@ from msgspec import Meta
 
 from predictor.arrays import Array, Floats
 from predictor.errors import InputError
-
-T = TypeVar("T")
 
 LARGEST = 1e100  # whose squares still add up
 _MOST_AS_TEXT = 1_000_000  # a larger array is packed, since a parsed number takes many times the memory of its text
@@ -32,7 +30,7 @@ class _Packed(msgspec.Struct):
     float64: bytes  # little-endian, in base64
 
 
-def parse(data: Any, kind: type[T]) -> T:
+def parse[T](data: Any, kind: type[T]) -> T:
     """A part from parsed JSON. A field of the type `Floats` becomes an array of finite numbers."""
     try:
         return msgspec.convert(data, kind, dec_hook=lambda _, value: _array(value))

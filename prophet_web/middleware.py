@@ -1,4 +1,4 @@
-"""Headers that keep pages private and self-contained, and prompt answers while the database is away."""
+"""Headers that keep pages private, and prompt answers while the database is away."""
 
 import time
 from collections.abc import Callable
@@ -8,18 +8,12 @@ from django.http import HttpRequest, HttpResponse
 
 from jobs.views.errors import DATABASE_AWAY, error_response
 
-CONTENT_SECURITY_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
-
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def private_responses(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.setdefault("Cache-Control", "private, no-cache")
         response.setdefault("X-Robots-Tag", "noindex, nofollow")
         return response

@@ -66,7 +66,7 @@ def predict(
         say(validation_sentence(validation))
 
 
-def _with_remedies(mismatch: "Mismatch", predictor: Path, out: Path | None) -> str:
+def _with_remedies(mismatch: Mismatch, predictor: Path, out: Path | None) -> str:
     """The refusal, then the ways on in the command line's terms. The absent genes go to `out`."""
     from predictor.predict import REMEDIES
     from predictor.report.contents import ABSENT_GENES, PORTABLE_PREDICTOR

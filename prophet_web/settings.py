@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import environ
 import platformdirs
+from django.utils.csp import CSP
 
 from prophet_web.secret import stored_secret
 
@@ -40,6 +41,16 @@ CSRF_FAILURE_VIEW = "jobs.views.errors.csrf_failure"
 CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
 SECURE_REFERRER_POLICY = "same-origin"
+SECURE_CSP = {
+    "default-src": [CSP.NONE],
+    "script-src": [CSP.SELF],
+    "style-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "connect-src": [CSP.SELF],
+    "form-action": [CSP.SELF],
+    "base-uri": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
+}
 # HSTS for subdomains and browser preloading bind a whole domain, which is for its owner to decide.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 if not PUBLIC_URL:
@@ -62,15 +73,24 @@ else:
     _options = {"connect_timeout": 5}
 _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_URL = env.str("BROKER_URL", "")
 BROKER_DIR = DATA_DIR / "broker"
 
 EMAIL_ENABLED = bool(env.str("EMAIL_URL", ""))
 if EMAIL_ENABLED:
-    vars().update(env.email_url("EMAIL_URL"))
-EMAIL_TIMEOUT = 600  # RFC 5321: a server may take this long to acknowledge, and giving up sooner sends copies
+    _mail = env.email_url("EMAIL_URL")
+    _smtp = {
+        "host": _mail["EMAIL_HOST"],
+        "port": _mail["EMAIL_PORT"],
+        "username": _mail["EMAIL_HOST_USER"],
+        "password": _mail["EMAIL_HOST_PASSWORD"],
+        "use_tls": _mail.get("EMAIL_USE_TLS"),
+        "use_ssl": _mail.get("EMAIL_USE_SSL"),
+        "timeout": 600,  # RFC 5321: a server may take this long to acknowledge, and giving up sooner sends copies
+    }
+    _backend = _mail["EMAIL_BACKEND"]
+    MAILERS = {"default": {"BACKEND": _backend, "OPTIONS": _smtp if ".smtp." in _backend else {}}}
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"Prophet <prophet@{_public.hostname or 'localhost'}>"
 
 # Django
@@ -78,6 +98,7 @@ INSTALLED_APPS = ["prophet_web.apps.SiteConfig", "jobs", "ninja", "django.contri
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "prophet_web.middleware.private_responses",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

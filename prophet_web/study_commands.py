@@ -94,7 +94,7 @@ def inspect(data: Paths, labels: Paths, gene_map: Path | None, as_json: bool, **
     sys.stdout.write(json.dumps(summary.to_dict(), indent=2) + "\n" if as_json else summary_text(summary))
 
 
-def _read(data: Paths, labels: Paths, options: Options) -> list["Table"]:
+def _read(data: Paths, labels: Paths, options: Options) -> list[Table]:
     from predictor.read import read_table
 
     if len(labels) not in (0, 1, len(data)):

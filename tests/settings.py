@@ -9,3 +9,5 @@ for _name in [name for name in os.environ if name.startswith("PROPHET_") and nam
 os.environ["PROPHET_DATA_DIR"] = _folder.name
 
 from prophet_web.settings import *  # noqa: E402, F403
+
+MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}

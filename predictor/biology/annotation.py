@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
 from predictor.biology import human
 from predictor.biology.files import read_lines
@@ -16,8 +15,6 @@ from predictor.biology.ids import Naming, name_genes
 from predictor.biology.obo import Ontology, parse_obo
 from predictor.errors import InputError
 from predictor.read.text import checksum
-
-Parsed = TypeVar("Parsed")
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ def read_annotation(
     if ontology is not None and gene_sets is None:
         raise InputError("An ontology is used only with gene sets in GAF form. Add the GAF.", "gene_sets")
 
-    def read(option: str, parse: Callable[[Iterable[str]], Parsed]) -> Parsed | None:
+    def read[Parsed](option: str, parse: Callable[[Iterable[str]], Parsed]) -> Parsed | None:
         return read_lines(paths[option], option, parse) if option in paths else None
 
     terms = read("ontology", parse_obo)

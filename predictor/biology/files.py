@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
 
 from predictor.errors import InputError
 from predictor.messages import reading
 from predictor.read.text import Source, open_text
 
-Parsed = TypeVar("Parsed")
-
 MOST_BYTES = 500 * 10**6  # unpacked; the human GAF has about a third of this
 MOST_KEPT_BYTES = 2**28
 
 
-def read_lines(path: Source, option: str, parse: Callable[[Iterable[str]], Parsed], name: str | None = None) -> Parsed:
+def read_lines[Parsed](
+    path: Source, option: str, parse: Callable[[Iterable[str]], Parsed], name: str | None = None
+) -> Parsed:
     with reading(name or Path(path).name, option), open_text(path, MOST_BYTES) as lines:
         return parse(lines)
 

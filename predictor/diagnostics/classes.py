@@ -16,7 +16,7 @@ class Share(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, evidence: Evidence, allowance: Allowance) -> "Share":
+    def of(cls, evidence: Evidence, allowance: Allowance) -> Share:
         fewest_misses, most_misses = evidence.interval(allowance)
         return cls(1 - evidence.missed, 1 - most_misses, 1 - fewest_misses)
 

@@ -33,7 +33,7 @@ class Encoding(NamedTuple):
     features: tuple[Feature, ...]
 
     @classmethod
-    def fit(cls, columns: Sequence[Column], counts: Ints, most: int = MOST_FEATURES) -> "Encoding":
+    def fit(cls, columns: Sequence[Column], counts: Ints, most: int = MOST_FEATURES) -> Encoding:
         """From the samples whose count is not 0. A batch column holds categories even if they are numbered."""
         drawn = np.repeat(np.arange(len(counts)), counts)
         features = []
@@ -100,13 +100,13 @@ class CovariateModel(NamedTuple):
     @classmethod
     def fit(
         cls, columns: Sequence[Column], y: Ints, counts: Ints, balanced: bool, gene_scores: Floats | None = None
-    ) -> "CovariateModel":
+    ) -> CovariateModel:
         """`gene_scores` must be held-out ones, or the genes would take all the weight (Tibshirani & Efron 2002)."""
         rows = np.flatnonzero(counts)
         sizes = np.bincount(y[rows], counts[rows])
         encoding = Encoding.fit(columns, counts, MOST_FEATURES // (len(sizes) - 1))
         features = encoding.apply(columns)[rows]
-        weights = counts[rows] * (sizes.mean() / sizes[y[rows]] if balanced else 1.0)
+        weights: Floats = counts[rows] * (sizes.mean() / sizes[y[rows]] if balanced else 1.0)
         # A category may be as rare as one sample, and needs a firmer hand than a number.
         penalties = np.array([_SLIGHT if feature.category is None else 0.25 for feature in encoding.features])
         if gene_scores is not None and (spread := float(_centred_scores(gene_scores[rows]).std(axis=0).mean())):

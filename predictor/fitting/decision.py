@@ -22,7 +22,7 @@ class Decision(NamedTuple):
     positive: int
 
     @classmethod
-    def fit(cls, dataset: Dataset, y: Ints, options: Options, inner_scores: Floats) -> "Decision":
+    def fit(cls, dataset: Dataset, y: Ints, options: Options, inner_scores: Floats) -> Decision:
         """`inner_scores` is samples x classes, with NaN for a sample outside the training part."""
         is_scored = ~np.isnan(inner_scores[:, 0])
         scores = np.nan_to_num(inner_scores)

@@ -33,7 +33,7 @@ class Features:
         self._added: dict[int, Features] = {}
 
     @classmethod
-    def of_genes(cls, training: Training, genes: Ints, queries: Ints) -> "Features":
+    def of_genes(cls, training: Training, genes: Ints, queries: Ints) -> Features:
         return cls(training, _gather(training.expression.values, training.members.samples, queries, genes), genes)
 
     @property
@@ -54,7 +54,7 @@ class Features:
             self._moments = moments(self.values, self.members, np.arange(len(self.members.y)))
         return self._moments
 
-    def added(self, size: int) -> "Features":
+    def added(self, size: int) -> Features:
         """The one feature that is the sum of the first `size`."""
         if size not in self._added:
             self._added[size] = Features(self.training, added(self.values, size))

@@ -76,7 +76,7 @@ class Model:
         return dump(vars(self) | {"candidate": self.candidate._asdict(), "cuts": cuts})
 
     @classmethod
-    def from_dict(cls, data: Any) -> "Model":
+    def from_dict(cls, data: Any) -> Model:
         stored = parse(data, _StoredModel)
         candidate = Candidate(**vars(stored.candidate))
         cuts = _padded(stored.cuts or []) if candidate.discretise else None
@@ -181,7 +181,7 @@ class _StoredModel:
         for name, array in parameters.items():
             require(array.ndim == len(classifier.shapes[name]), "an array has the wrong size")
             # An axis whose length is not known yet takes the length that is first seen.
-            require_shape(tuple(map(axes.setdefault, classifier.shapes[name], array.shape)), array)
+            require_shape(tuple(map(axes.setdefault, classifier.shapes[name], array.shape, strict=True)), array)
         require(self.genes and all(array.size for array in parameters.values()), "one of its arrays is empty")
         require(classifier.is_sound(parameters, axes["classes"], axes["features"]), "it holds an impossible value")
 

@@ -44,7 +44,7 @@ class Problem:
         positive = dataset.classes.index(self.options.positive) if self.options.positive else 1
         self.chooser = GeneChooser(positive, self._find_given())
 
-    def with_options(self, options: Options) -> "Problem":
+    def with_options(self, options: Options) -> Problem:
         """For another grid or resampling, sharing the matrix where the genes stay the same."""
         if options.genes:
             return Problem(self.dataset, options)

@@ -21,7 +21,7 @@ class Readings(NamedTuple):
     references: Ints  # the reference genes, as columns of the search
 
     @classmethod
-    def of(cls, dataset: Dataset, genes: Ints) -> "Readings":
+    def of(cls, dataset: Dataset, genes: Ints) -> Readings:
         references = np.flatnonzero(np.isin(genes, dataset.reference_columns))
         if len(set(dataset.cohort_types.values())) > 1:  # cohorts of several kinds meet only as logs
             return cls(dataset.transformed("auto"), genes, "log", references)

@@ -23,7 +23,7 @@ class Shortlist(NamedTuple):
     averaging: Floats  # classes x members: it takes class means
 
     @classmethod
-    def of(cls, training: Training, genes: Ints, n_steady: int) -> "Shortlist":
+    def of(cls, training: Training, genes: Ints, n_steady: int) -> Shortlist:
         """The first `n_steady` genes measure the amount of RNA."""
         members = training.members
         assert training.readings is not None

@@ -1,7 +1,7 @@
 """The training part of a split, and what it says about every gene."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from predictor.fitting.expression import Expression, Filled
 from predictor.fitting.jit import U, arrayless_helper, inlined, kernel, kernel_keeping_gil
 from predictor.fitting.readings import Readings
 
-T = TypeVar("T")
 _TILE = 512  # genes whose running sums stay in the first-level cache
 
 
@@ -67,7 +66,7 @@ class Training:
         self.moments: Moments = moments(self.expression.values, self.members, self.members.samples)
         self._learnt: dict[Any, Any] = {}
 
-    def learn(self, step: Callable[..., T], *arguments: Hashable) -> T:
+    def learn[T](self, step: Callable[..., T], *arguments: Hashable) -> T:
         """`step(self, *arguments)`, for a step that several candidates need, computed once."""
         key = step, arguments
         if key not in self._learnt:

@@ -49,7 +49,7 @@ class Alignment:
         stored.require(is_sound and self.mix.ndim == 1 and (self.mix >= 0).all(), "its alignment is impossible")
 
     @classmethod
-    def fit(cls, whole: Profile, sources: dict[int, list[int]], columns: Floats) -> "Alignment":
+    def fit(cls, whole: Profile, sources: dict[int, list[int]], columns: Floats) -> Alignment:
         """From the cohort's samples x columns on a log scale, and the columns of each usable gene of the profile."""
         genes = np.array(list(sources))
         values = gather(columns, list(sources.values()), False, slice(None))

@@ -41,7 +41,7 @@ class Covariates:
         stored.require(self.features, "it names no covariate")
 
     @classmethod
-    def of(cls, model: CovariateModel, removed: Encoding | None, slopes: Floats) -> "Covariates":
+    def of(cls, model: CovariateModel, removed: Encoding | None, slopes: Floats) -> Covariates:
         features: Features = list(model.encoding.features)
         return cls(
             features,

@@ -35,7 +35,7 @@ class Fingerprints:
     names: tuple[str, ...] = ()  # hashes of the samples' names, for when the values cannot be compared
 
     @classmethod
-    def fit(cls, reference: Reference, values: Floats, n_signature: int, samples: Sequence[str]) -> "Fingerprints":
+    def fit(cls, reference: Reference, values: Floats, n_signature: int, samples: Sequence[str]) -> Fingerprints:
         # Genes with many distinct values come first: zeros and floors tell samples apart badly.
         richness = np.count_nonzero(np.diff(np.sort(values, axis=0), axis=0) > 0, axis=0)
         ranked = np.argsort(-richness, kind="stable").tolist()

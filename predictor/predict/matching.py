@@ -43,7 +43,7 @@ class Found(NamedTuple):
     matches: Matches
 
     @classmethod
-    def of(cls, parts: Parts, wanted: Sequence[str], offered: Sequence[str], gene_map: GeneMap | None) -> "Found":
+    def of(cls, parts: Parts, wanted: Sequence[str], offered: Sequence[str], gene_map: GeneMap | None) -> Found:
         return cls(wanted, offered, match_genes(wanted, offered, {**parts.gene_map, **(gene_map or {})}))
 
     def report(self, signature: Sequence[str]) -> GeneReport:

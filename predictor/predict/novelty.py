@@ -55,7 +55,7 @@ class Novelty(Shape):
         require_spreads(self.spreads)
 
     @classmethod
-    def fit(cls, values: Floats, y: Ints, units: Ints, n_classes: int, n_signature: int) -> "Novelty":
+    def fit(cls, values: Floats, y: Ints, units: Ints, n_classes: int, n_signature: int) -> Novelty:
         filled = centred(values) + column_means(values)
         folds = deal_folds(y, units, _FOLDS)
         measures = np.empty((len(y), 4))

@@ -196,7 +196,7 @@ def _parse(text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise error_at(error.lineno, error.colno - 1, f"the predictor is damaged or cut short ({error.msg}).") from None
-    except (ValueError, RecursionError):  # a number or a nesting beyond what Python parses
+    except ValueError, RecursionError:  # a number or a nesting beyond what Python parses
         raise _not_a_predictor() from None
 
 

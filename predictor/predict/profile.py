@@ -34,7 +34,7 @@ class Study(NamedTuple):
     spreads: Floats
 
     @classmethod
-    def of(cls, genes: Sequence[str], values: Floats, y: Ints) -> "Study":
+    def of(cls, genes: Sequence[str], values: Floats, y: Ints) -> Study:
         pieces = [_by_class(values[:, at : at + _GENES_AT_ONCE], y) for at in range(0, len(genes), _GENES_AT_ONCE)]
         centres, spreads = map(np.hstack, zip(*pieces, strict=True))
         return cls(genes, values, y, centres, spreads)
@@ -56,7 +56,7 @@ class Profile:
         require_spreads(self.spreads)
 
     @classmethod
-    def fit(cls, study: Study, signature: Sequence[int]) -> "Profile":
+    def fit(cls, study: Study, signature: Sequence[int]) -> Profile:
         """`signature` holds indices into the study's genes."""
         genes, values, y, centres, spreads = study
         typical = _typical(spreads)
@@ -75,7 +75,7 @@ class Profile:
         return cls(names, stored.rounded(centres), stored.rounded(spreads), axes.round(4), typical)
 
     @classmethod
-    def of_shape(cls, genes: tuple[str, ...], shape: Shape) -> "Profile":
+    def of_shape(cls, genes: tuple[str, ...], shape: Shape) -> Profile:
         """The part of a profile that a predictor of format 1 holds."""
         typical = _typical(shape.spreads) * 4 / 5  # a shape's spreads are raised by a quarter of the typical one
         spreads = np.maximum(shape.spreads - typical / 4, max(typical / 1000, SMALLEST_SPREAD))
@@ -86,7 +86,7 @@ class Profile:
         """The part of each gene's variance within a class that lies on no axis."""
         return np.maximum(1 - (self.axes**2).sum(axis=0), _LEAST_UNIQUE)
 
-    def take(self, genes: Ints) -> "Profile":
+    def take(self, genes: Ints) -> Profile:
         axes = self.axes.reshape(len(self.axes), len(self.genes))[:, genes]
         names = tuple(self.genes[gene] for gene in genes.tolist())
         return Profile(names, self.centres[:, genes], self.spreads[genes], axes, self.typical_spread)

@@ -30,7 +30,7 @@ class Reference:
         return bool(self.means.std() > np.median(self.spreads))
 
     @classmethod
-    def fit(cls, genes: tuple[str, ...], values: Floats) -> "Reference":
+    def fit(cls, genes: tuple[str, ...], values: Floats) -> Reference:
         spreads = np.sqrt((centred(values) ** 2).mean(axis=0))
         return cls(genes, stored.rounded(column_means(values)), stored.rounded(np.maximum(spreads, SMALLEST_SPREAD)))
 

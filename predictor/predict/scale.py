@@ -50,7 +50,7 @@ class Scale:
     corrects: bool = False  # whether a sample with a clear distortion is put right
 
     @classmethod
-    def fit(cls, reference: Reference, shape: Shape, values: Floats, corrects: bool) -> "Scale":
+    def fit(cls, reference: Reference, shape: Shape, values: Floats, corrects: bool) -> Scale:
         ratios = _spread_ratios(reference, values)
         usual = float(np.clip(np.median(ratios[ratios > 0]), 1e-6, 1e6)) if (ratios > 0).any() else 1.0
         found = cls(usual).distortion(reference, shape, values, stretches=True)

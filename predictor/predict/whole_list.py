@@ -21,7 +21,7 @@ class WholeList:
         stored.require_shape((len(self.genes),), self.shares)
 
     @classmethod
-    def fit(cls, genes: tuple[str, ...], raw: Floats, transform: str) -> "WholeList":
+    def fit(cls, genes: tuple[str, ...], raw: Floats, transform: str) -> WholeList:
         parts = np.zeros(len(genes)) if transform == "log-cpm" else np.ones(len(genes))
         if transform == "log-cpm":
             for sample in raw:

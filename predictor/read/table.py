@@ -41,7 +41,7 @@ class Table:
         *,
         genes: Sequence[Any] | None = None,
         samples: Sequence[Any] | None = None,
-    ) -> "Table":
+    ) -> Table:
         """A table from a DataFrame, an AnnData, an array or a sparse matrix, with one row per sample.
 
         A DataFrame's text columns and an AnnData's `obs` become sample annotations. `labels` and `groups` are matched

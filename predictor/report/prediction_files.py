@@ -176,7 +176,7 @@ def _validation_tables(validation: Validation) -> dict[str, str]:
     return {f"validation-{name}": text for name, text in tables.items()}
 
 
-def _pictures(validation: Validation, positive: str) -> tuple[dict[str, "Picture"], dict[str, bytes]]:
+def _pictures(validation: Validation, positive: str) -> tuple[dict[str, Picture], dict[str, bytes]]:
     """The plots, and their PNG files."""
     from predictor.report.plots import canvas, roc
     from predictor.report.plots import validation as plots

@@ -36,7 +36,7 @@ class Table(NamedTuple):
     losses: Array  # samples x places x (errors, then any smooth losses, of each candidate); 0 past its last call
 
     @classmethod
-    def of(cls, y: Ints, called: list[Ints], calls: Array, scores: Array, smooth: bool) -> "Table":
+    def of(cls, y: Ints, called: list[Ints], calls: Array, scores: Array, smooth: bool) -> Table:
         """`called` has the samples that each fit left out."""
         sample = np.concatenate(called)
         fit = np.repeat(np.arange(len(called)), [len(samples) for samples in called])

@@ -27,7 +27,7 @@ class Field(NamedTuple):
     head_starts: Floats
 
     @classmethod
-    def of(cls, candidates: tuple[Candidate, ...], options: Options) -> "Field":
+    def of(cls, candidates: tuple[Candidate, ...], options: Options) -> Field:
         n_genes = np.array([candidate.n_genes for candidate in candidates])
         sizes = np.array(options.sizes)
         # By the size asked for: the number that it collapsed to depends on held-out samples too.

@@ -49,7 +49,7 @@ class _Shift(NamedTuple):
     is_even: bool  # whether the genes share more of their rise than they differ in it, beyond chance
 
     @classmethod
-    def of(cls, dataset: Dataset, measure: Floats, by_gene: Floats) -> "_Shift":
+    def of(cls, dataset: Dataset, measure: Floats, by_gene: Floats) -> _Shift:
         by_gene = by_gene[:, (np.nan_to_num(by_gene) != 0).any(axis=0)]
         if not by_gene.size:
             return cls(0.0, False)

@@ -80,7 +80,7 @@ def _are_small_sets(sets: Ints, labels: Sequence[str]) -> bool:
     """A tight class, subtype or batch is structure to be learnt, and not a set of replicates."""
     sets_per_class = Counter(label for label, _ in set(zip(labels, sets.tolist(), strict=True)))
     has_whole_class = any(sets_per_class[label] == 1 < size for label, size in Counter(labels).items())
-    return np.bincount(sets).max() <= max(3, min(len(sets) / 5, _LARGEST_SET)) and not has_whole_class
+    return int(np.bincount(sets).max()) <= max(3, min(len(sets) / 5, _LARGEST_SET)) and not has_whole_class
 
 
 def connect(size: int, pairs: Iterable[Pair]) -> Ints:

@@ -68,5 +68,5 @@ def _questions(summary: Summary) -> list[str]:
 
 def _table(heading: str, rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-    lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = ["  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
     return [heading, *lines] if rows else []

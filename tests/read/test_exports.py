@@ -230,7 +230,7 @@ def test_an_export_as_a_workbook(tmp_path, name):
 
 def per_gene(header, cells, above=(), below=()):
     """The text of one sample's file, from its values."""
-    return lambda values: as_text([*header, *above, *map(cells, GENES, values), *below])
+    return lambda values: as_text([*header, *above, *map(cells, GENES, values, strict=True), *below])
 
 
 STAR_ROWS = ["N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"]

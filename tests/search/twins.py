@@ -167,7 +167,7 @@ def calls(candidate, x, y, query, balanced=False):
     x, query = x[:, genes], query[:, genes]
     if candidate.discretise:
         cuts = [mdl_cuts(values, y) for values in x.T]
-        x, query = (np.array(list(map(np.searchsorted, cuts, part.T)), float).T for part in (x, query))
+        x, query = (np.array(list(map(np.searchsorted, cuts, part.T, strict=True)), float).T for part in (x, query))
     if candidate.add:
         x, query = x.sum(axis=1, keepdims=True), query.sum(axis=1, keepdims=True)
     if not varies(x).any():

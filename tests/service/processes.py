@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import psycopg
 
@@ -25,8 +25,6 @@ _SETPRIV = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override
 AS_ORDINARY_USER = _SETPRIV if _is_root and shutil.which("setpriv") else []
 PERMISSIONS_HOLD = not _is_root or bool(AS_ORDINARY_USER)
 
-T = TypeVar("T")
-
 
 def free_port() -> int:
     """Below the ports that the system hands out, so that nobody takes it while its server is being restarted."""
@@ -36,7 +34,7 @@ def free_port() -> int:
             return probe.getsockname()[1]
 
 
-def wait_for(condition: Callable[[], T | None], what: str = "") -> T:
+def wait_for[T](condition: Callable[[], T | None], what: str = "") -> T:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
         if time.monotonic() > deadline:

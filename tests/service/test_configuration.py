@@ -33,6 +33,12 @@ def test_email_without_a_public_url_is_refused(tmp_path):
     assert "need PROPHET_PUBLIC_URL" in manage(tmp_path, "check", PROPHET_EMAIL_URL="smtp://127.0.0.1:1").stderr
 
 
+def test_mail_server_has_ten_minutes_to_acknowledge(tmp_path):
+    code = "from django.core.mail import mailers; print(mailers.default.timeout)"
+    ran = manage(tmp_path, "shell", "--no-imports", "-c", code, PROPHET_EMAIL_URL="smtp://127.0.0.1:1")
+    assert int(ran.stdout) >= 600
+
+
 def test_migrations_match_the_models(tmp_path):
     assert manage(tmp_path, "makemigrations", "--check", "--dry-run").returncode == 0
 

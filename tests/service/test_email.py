@@ -9,7 +9,6 @@ from contextlib import ExitStack, closing
 
 import pytest
 from aiosmtpd.smtp import AuthResult
-from django.conf import settings
 
 from tests.service.conftest import require
 from tests.service.mailbox import Mailbox
@@ -113,7 +112,6 @@ def test_temporary_refusal_is_tried_again_and_a_permanent_one_is_not(start):
 
 
 def test_slow_acknowledgement_is_waited_for_even_when_told_to_stop(start):
-    assert settings.EMAIL_TIMEOUT >= 600  # too long to sit through here
     mailbox, sweep = start(reply=None)
     wait_for(lambda: mailbox.messages)
     assert sweep.mail_state() == "sending"

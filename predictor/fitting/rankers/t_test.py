@@ -9,7 +9,8 @@ from predictor.fitting.training import Training
 
 def score(training: Training) -> Floats:
     n_classes = len(training.members.sizes)
-    return np.max([_against_rest(training, label) for label in range(n_classes if n_classes > 2 else 1)], axis=0)
+    labels = range(n_classes if n_classes > 2 else 1)
+    return np.array([_against_rest(training, label) for label in labels]).max(axis=0)
 
 
 def _against_rest(training: Training, label: int) -> Floats:

@@ -46,7 +46,8 @@ def read(path: Source, hints: Hints, log: Log) -> Table:
             _check_size(matrix, _MOST_MATRIX_BYTES)
             for annotations in (file["obs"], genes):
                 _check_size(annotations, _MOST_ANNOTATION_BYTES)
-            values, obs, var = map(read_elem, (matrix, file["obs"], genes))
+            parts: list[Any] = [read_elem(part) for part in (matrix, file["obs"], genes)]
+        values, obs, var = parts
         if hasattr(values, "check_format"):
             values.check_format(full_check=True)  # filling it in trusts the indices
         ids = _gene_ids(var, [name, *(other for other in matrices if other != name)], hints, log)

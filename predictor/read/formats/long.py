@@ -46,7 +46,7 @@ class _Coded:
         else:
             self._blocks.append(np.fromiter(map(self._code_of.__getitem__, cells), np.int32, len(cells)))
 
-    def finish(self) -> "_Texts":
+    def finish(self) -> _Texts:
         stripped: dict[str, int] = defaultdict(count_up().__next__)
         recoded = np.array([stripped[name.strip()] for name in self], np.int32)
         codes = np.concatenate(self._blocks)

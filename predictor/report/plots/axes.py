@@ -37,7 +37,7 @@ class Axes:
         self.line([x.start, x.start, x.end], [y.end, y.start, y.start], Style(_FRAME))
 
     @classmethod
-    def alone(cls, width: int, height: float, x: Axis, y: Axis, left: float = LEFT_MARGIN) -> "Axes":
+    def alone(cls, width: int, height: float, x: Axis, y: Axis, left: float = LEFT_MARGIN) -> Axes:
         """On a new drawing of that width. `height` is that of the axes."""
         return cls(Drawing(width, 10 + height + BOTTOM_MARGIN), x, y, left, 10, width - left - 22, height)
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, cast
 
 from predictor.report.findings import Findings
 from predictor.report.plots.shapes import Drawing
 
 Plots = dict[str, Callable[[], Drawing]]
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Section:
         return ""
 
 
-class OptionalSection(Section, Generic[Part]):
+class OptionalSection[Part](Section):
     """About a part that a result may lack. `key` names that part, both in `Result` and in `result.json`."""
 
     key: ClassVar[str]
