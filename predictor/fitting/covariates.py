@@ -106,7 +106,7 @@ class CovariateModel(NamedTuple):
         sizes = np.bincount(y[rows], counts[rows])
         encoding = Encoding.fit(columns, counts, MOST_FEATURES // (len(sizes) - 1))
         features = encoding.apply(columns)[rows]
-        weights: Floats = counts[rows] * (sizes.mean() / sizes[y[rows]] if balanced else 1.0)
+        weights = counts[rows].astype(np.float64) * (sizes.mean() / sizes[y[rows]] if balanced else 1.0)
         # A category may be as rare as one sample, and needs a firmer hand than a number.
         penalties = np.array([_SLIGHT if feature.category is None else 0.25 for feature in encoding.features])
         if gene_scores is not None and (spread := float(_centred_scores(gene_scores[rows]).std(axis=0).mean())):

@@ -15,7 +15,7 @@ RISK = judge_risk(RISKS, EVENTS, np.arange(300))
 
 
 def test_calibration_matches_scikit_learn_and_scipy():
-    fit = LogisticRegression(C=1e12, tol=1e-10).fit(logit(RISKS)[:, None], EVENTS)
+    fit = LogisticRegression(alpha=0, tol=1e-10).fit(logit(RISKS)[:, None], EVENTS)
     assert RISK.slope.estimate == pytest.approx(fit.coef_[0, 0], abs=1e-5)
     assert RISK.slope.low < 0.6 < RISK.slope.high < 1
     intercept = brentq(lambda shift: expit(logit(RISKS) + shift).mean() - EVENTS.mean(), -5, 5)

@@ -122,9 +122,7 @@ def test_elastic_net_matches_scikit_learn(sizes, balanced, n_genes, monkeypatch)
     centres = np.average(x, axis=0, weights=weights)
     deviations = np.sqrt(np.average((x - centres) ** 2, axis=0, weights=weights))
     for point in (points[3], points[7], points[11]):
-        oracle = LogisticRegression(
-            C=1 / (len(y) * point.penalty), l1_ratio=0.5, solver="saga", tol=1e-5, max_iter=10**5
-        )
+        oracle = LogisticRegression(alpha=len(y) * point.penalty, l1_ratio=0.5, solver="saga", tol=1e-5, max_iter=10**5)
         oracle.fit((x - centres) / deviations, y, weights)
         ours = np.zeros((len(sizes), n_genes))
         ours[:, point.genes] = point.weights * deviations[point.genes]

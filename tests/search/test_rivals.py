@@ -32,7 +32,7 @@ def test_the_logistic_regression_is_scikit_learns(n_classes):
     fitted, intercepts = fit_logistic(features, y, weights, np.full(3, 0.25))
     odds = np.exp(features @ fitted + intercepts)
     # With two classes it penalises the one difference of weights, whose square is twice their sum of squares.
-    oracle = LogisticRegression(C=4 if n_classes == 2 else 2, tol=1e-10).fit(features, y, weights)
+    oracle = LogisticRegression(alpha=0.25 if n_classes == 2 else 0.5, tol=1e-10).fit(features, y, weights)
     np.testing.assert_allclose(odds / odds.sum(axis=1, keepdims=True), oracle.predict_proba(features), atol=1e-4)
 
 
